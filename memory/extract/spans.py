@@ -1,0 +1,28 @@
+"""A mention as found, before anyone decides who it is."""
+
+from dataclasses import dataclass
+from datetime import date, time
+
+NAME, DESCRIPTOR, PRONOUN, DATE = "name", "descriptor", "pronoun", "date"
+# Neither is listed among a message's mentions.
+SPEAKER = "speaker"  # who wrote a group-chat message, at offset -1
+GIVEN = "given"  # a name that the user declared, or renamed an entity to
+
+PERSON, PLACE, ORGANIZATION = "person", "place", "organization"
+NAMED_TYPES = (PERSON, PLACE, ORGANIZATION)
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    start: int
+    end: int
+    text: str
+    type: str
+    kind: str = NAME
+    confidence: float = 1.0
+    title: str = ""  # as typed before a name, outside the span: "Dr.", "mrs", "Aunt"
+    days: tuple[date, date] | None = None
+    time: time | None = None
+    ambiguous: bool = False
+    yearly: bool = False
+    reason: str = ""  # how a date was read

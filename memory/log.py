@@ -1,0 +1,21 @@
+"""The log is the record: everything else is derived from its entries."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+MESSAGE = "message"
+REPLY = "reply"
+DECISIONS = ("declare", "rename", "retype", "merge", "split", "confirm", "reject")
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    seq: int  # the position in this user's log
+    id: str
+    kind: str  # MESSAGE, REPLY or one of DECISIONS
+    text: str  # forgotten sentences are runs of spaces
+    at: datetime  # aware, in the writer's own zone
+    thread: str = "default"
+    speaker: str | None = None
+    data: dict[str, Any] = field(default_factory=dict)  # a decision's ids and offsets, never text
