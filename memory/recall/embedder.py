@@ -16,7 +16,7 @@ Vectors = NDArray[np.float32]
 Offsets = Sequence[tuple[int, int]]
 
 MAX_TOKENS = 256
-BATCH_TOKENS = 512  # larger batches fall out of the processor's cache and are slower
+BATCH_TOKENS = 256  # larger batches fall out of the processor's cache and are slower
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
