@@ -1,0 +1,283 @@
+"""Decide from the surrounding words whether a phrase that could be a date is one."""
+
+import re
+from collections.abc import Callable
+
+from memory.dates.lexer import lexicon
+from memory.dates.periods import When
+from memory.dates.site import Site, listed
+from memory.dates.tense import Lean, lean_of
+
+# Part of a longer code, amount, path or address.
+JOINED_BEFORE = re.compile(r"(?:[A-Za-z0-9_$€£¥#@]|\d[.,:/]|\w[/\\=]|[A-Z]-)\Z")
+JOINED_AFTER = re.compile(r"[A-Za-z0-9_%$€£°@]|[.,:/]\d|\.[a-z]{2,4}\b(?! )")
+NOUN_TAGS = ("NN", "NNS", "JJ")
+LIST_WORDS = ("and", "or", ",", "/", "-", "to", "through", "other", "single", "second", "the")
+
+
+def is_date(when: When, site: Site) -> bool:
+    if is_joined(site) or is_habit(when, site) or misreads_verb(site):
+        return False
+    return not when.doubt or CHECKS[when.doubt](site)
+
+
+def is_joined(site: Site) -> bool:
+    before = JOINED_BEFORE.search(site.text, max(site.start - 2, 0), site.start)
+    if before and not (before[0].endswith("/") and is_date_word(site.before(2))):
+        return True
+    return bool(JOINED_AFTER.match(site.text, site.end))
+
+
+def is_date_word(word: str) -> bool:
+    return bool(lexicon().get(word, {}).keys() & {"WEEKDAY", "MONTH", "NAMED_DAY"})
+
+
+def is_habit(when: When, site: Site) -> bool:
+    """ "Every Monday and Friday", "Monday nights", "the 1st of each month"."""
+    if not when.cycle and when.doubt != "shift":
+        return False
+    if site.after() in listed("repeated_parts"):
+        return True
+    if site.after() == "of" and site.after(2) in listed("repeats"):
+        return True
+    for word in site.words_before(8):
+        if word not in LIST_WORDS and not is_date_word(word):
+            return word in listed("repeats") or (word == "a" and site.before(2) == "on")
+    return False
+
+
+def misreads_verb(site: Site) -> bool:
+    """ "This may take a while", "the first march", "5 sat down"."""
+    last, word = site.stop - 1, site.words[-1]
+    if word not in ("may", "march", "sat", "sun", "wed", "mar") or site.ends_clause:
+        return False
+    if site.text[site.tokens[last].start].isupper() or site.before() in ("in", "on"):
+        return False
+    if word == "may":
+        return site.next_tag in ("VB", "RB") or site.after() in ("be", "have", "not")
+    return site.tag(last).startswith("VB") and site.before() not in listed("before_weekday")
+
+
+def is_named(site: Site) -> bool:
+    """Part of a name or a title: "June Okafor", "Sunday Times"."""
+    if site.next_tag != "NNP" or is_date_word(site.after()):
+        return False
+    following = site.tokens[site.stop]
+    return site.text[following.start : following.end].istitle() and following.start == site.end + 1
+
+
+def month(site: Site) -> bool:
+    word, cue = site.words[0], site.before()
+    if word not in listed("homonyms"):
+        return True
+    if site.text[site.end : site.end + 2].lower() in ("'s", "’s"):
+        return False
+    if cue in ("in", "since", "during") or site.stands_alone:
+        return cue == "in" or not is_subject(site)
+    if cue in ("and", "or", ",", "/") and "MONTH" in lexicon().get(site.before(2), {}):
+        return site.before(2) not in listed("homonyms") or site.before(3) in ("in", "for", "during")
+    if is_named(site) or is_subject(site):
+        return False
+    if word in ("march", "dec", "sep", "august") and site.tag(site.first) == "NNP":
+        return cue in listed("before_month") or cue in ("to", "is") or word != "august"
+    if cue in listed("before_name_too") or cue in ("to", "is"):
+        return is_about_time(site)
+    return cue in listed("before_month")
+
+
+def is_about_time(site: Site) -> bool:
+    """ "Booked for June" and "all of June", but not "a present for June"."""
+    earlier = site.words_before(6)
+    if earlier[0] in ("by", "before", "after", "around", "from") and site.next_tag != "VBD":
+        verb = site.tag(site.first - 2)
+        passive = earlier[0] == "by" and verb == "VBN" and site.before(2) not in listed("timely")
+        return not passive and (earlier[0] != "from" or bool(listed("timely") & set(earlier)))
+    return bool((listed("timely") | listed("moving")) & set(earlier))
+
+
+def is_subject(site: Site) -> bool:
+    token = site.parsed(site.first)
+    return token is not None and token.dep_.startswith("nsubj") and site.next_tag.startswith("V")
+
+
+def weekday(site: Site) -> bool:
+    word, cue = site.words[0], site.before()
+    if is_named(site) and (cue in ("the", "a") or word in listed("homonyms")):
+        return False
+    if word not in listed("homonyms"):
+        return cue != "a"
+    if cue in listed("before_weekday") or site.stands_alone:
+        return word != "sun" or site.next_tag not in ("NN", "NNS")
+    if is_date_word(site.before(2)) and cue in LIST_WORDS:
+        return True
+    if site.after() in ("or", "and", "/") and is_date_word(site.after(2)):
+        return True
+    capital = site.text[site.start].isupper() and site.words_before(1) != []
+    return word == "mon" or (capital and cue != "the" and word != "sun")
+
+
+def measures(site: Site) -> bool:
+    return (not site.ends_clause and site.after() in listed("measures")) or site.after() == "%"
+
+
+def count(site: Site) -> bool:
+    """The number at its end may count what follows: "in May 20 people came"."""
+    return not measures(site) and not (site.next_tag == "NNS" and site.before() in ("in", "since"))
+
+
+def year(site: Site) -> bool:
+    if site.stands_alone or site.text[site.start] in "'’‘":
+        return not site.text.startswith(("'", "’"), site.end)
+    if measures(site) or site.after() in ("-", "+"):
+        return False
+    cue = site.before()
+    if cue in ("in", "since", "during", "circa"):
+        return site.next_tag != "NNS" or is_recent(site)
+    if not is_recent(site) or site.next_tag == "NNS" or is_named(site):
+        return False
+    is_round = site.words[0] in ("1900", "2000", "two")
+    if cue in listed("before_year"):
+        return not is_round or cue in ("until", "before", "after")
+    if cue in ("and", "or", ","):
+        return site.before(2)[:2] in ("19", "20") and len(site.before(2)) == 4
+    return not is_round and cue not in listed("numbered") and site.tag(site.first - 1) != "NNP"
+
+
+def is_recent(site: Site) -> bool:
+    return site.words[0][:2] in ("19", "20") or not site.words[0].isdigit()
+
+
+def years(site: Site) -> bool:
+    numbers = [word for word in site.words if word.isdigit()]
+    amounts = all(number.endswith(("00", "50")) for number in numbers)
+    recent = all(len(number) == 2 or number[:2] in ("18", "19", "20") for number in numbers)
+    return not measures(site) and not amounts and (recent or site.before() in ("from", "in"))
+
+
+def tail(site: Site) -> bool:
+    """An ordinal at its end isn't followed by what it counts: "the 3rd floor"."""
+    last = site.tokens[site.stop - 1]
+    if "ORD" not in last.symbols or site.ends_clause:
+        return True
+    return site.next_tag not in (*NOUN_TAGS, "NNP", "CD") and site.after() not in ("of", "-", "one")
+
+
+def ordinal(site: Site) -> bool:
+    if not tail(site):
+        return False
+    in_digits, cue = site.words[-1][0].isdigit(), site.before()
+    if site.stands_alone:
+        return in_digits
+    if site.words[0] != "the":
+        return in_digits and cue in ("on", "by", "until", "due")
+    if in_digits:
+        return cue in listed("before_ordinal") or (site.ends_clause and cue not in ("in", "at"))
+    small = site.words[1] in ("first", "second", "third")
+    return cue in ("on", "by", "until") or (cue in listed("before_ordinal") and not small)
+
+
+def fraction(site: Site) -> bool:
+    """ "On 3/4" is a date; "3/4 of a mile", "24/7" and "rated 8/10" are not."""
+    if measures(site) or (site.words[0] == "24/7" and site.before() != "on"):
+        return False
+    cue = site.before()
+    if cue in ("on", "by", "until", "since", "due", "before", "after") or site.stands_alone:
+        return site.next_tag not in ("NN", "NNS") or len(site.words[0]) > 3
+    if listed("scoring") & set(site.words_before(5)):
+        return False
+    left, _, right = site.words[0].partition("/")
+    if not right.isdigit() or len(site.words) > 1:
+        return True
+    like_share = right in ("2", "3", "4", "5", "8", "10") and int(left) <= int(right)
+    if like_share and left[0] != "0":
+        return cue in listed("before_number_date") and cue not in ("is", "was", "of", "to")
+    return True
+
+
+def number(site: Site) -> bool:
+    cued = site.before() in listed("before_number_date") or site.stands_alone
+    return cued and not measures(site) and not listed("numbered") & set(site.words_before(3))
+
+
+def season(site: Site) -> bool:
+    cued = site.before() in listed("before_season") and site.next_tag not in ("NN", "NNS", "NNP")
+    if site.words == ["the", "fall"] and site.before() not in ("in", "until", "by", "for"):
+        return False
+    is_name = site.text[site.start].isupper() and site.before() != "in"
+    return cued and not is_name and site.after() != "of" and lean_of(site) is not Lean.NONE
+
+
+def decade(site: Site) -> bool:
+    if len(site.words[-1]) >= 5 and site.words[-1][0].isdigit():
+        return site.after() != "of"
+    return site.words[0] == "the" and not listed("scoring") & set(site.words_before(5))
+
+
+def shift(site: Site) -> bool:
+    """Not "her last week at work", nor "the last Friday of term"."""
+    if site.before() in listed("owners") and site.words[0] != "this":
+        token = site.parsed(site.first - 1)
+        # "Saw her last week" is a date.
+        is_object = site.before() == "her" and site.tag(site.first - 2)[:2] in ("VB", "IN", "TO")
+        is_copula = site.before(2) in ("is", "was", "it", "on", "in", "for", "during")
+        return token is not None and is_object and not is_copula
+    the = "the" in (site.before(), site.words[0])
+    return not (the and site.after() == "of")
+
+
+def offset(site: Site) -> bool:
+    """ "Ran it in two hours" and "the first time in years" tell how long, not when."""
+    earlier = site.words_before(5)
+    if listed("frequencies") & set(earlier) or site.after() in ("of", "flat"):
+        return False
+    return not lean_of(site).is_past
+
+
+def narrative(site: Site) -> bool:
+    """In a story about the past, "the next day" counts from the story's day, which isn't known."""
+    return shift(site) and site.after() != "of" and not lean_of(site).is_past
+
+
+def later(site: Site) -> bool:
+    return site.ends_clause and narrative(site)
+
+
+def earlier(site: Site) -> bool:
+    if site.words[-1] == "back":
+        return site.ends_clause or site.next_tag not in ("IN", "RB", "TO")
+    return later(site)
+
+
+def is_tight(site: Site) -> bool:
+    return " " not in site.text[site.start : site.end] and not measures(site)
+
+
+CHECKS: dict[str, Callable[[Site], bool]] = {
+    "code": lambda site: not listed("numbered") & set(site.words_before(3)),
+    "count": count,
+    "decade": decade,
+    "earlier": earlier,
+    "fraction": fraction,
+    "fragment": lambda site: False,
+    "label": lambda site: is_tight(site) and site.tag(site.first - 1) != "NNP",
+    "later": later,
+    "month": month,
+    "narrative": narrative,
+    "number": number,
+    "offset": offset,
+    "ordinal": ordinal,
+    "range": lambda site: not listed("moving") & set(site.words_before(6)) and count(site),
+    "season": season,
+    "shift": shift,
+    "short year": lambda site: site.next_tag not in (*NOUN_TAGS, "CD") and not measures(site),
+    "stretch": shift,
+    "tail": tail,
+    "the period": lambda site: site.before() in ("for", "during") and site.ends_clause,
+    "this": lambda site: True,
+    "this year": lambda site: site.after() != "of" and site.before() not in ("a", "per", "this"),
+    "tight": is_tight,
+    "weekday": weekday,
+    "weekend": lambda site: site.before() in listed("before_season") | {"at", "on"},
+    "year": year,
+    "years": years,
+}
