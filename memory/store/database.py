@@ -1,0 +1,71 @@
+"""The seam between the storage logic and the two databases."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+from memory.errors import InputError, ResourceError
+
+Row = tuple[Any, ...]
+T = TypeVar("T")
+
+
+class Connection(Protocol):
+    """An open transaction. Parameters are marked `?`."""
+
+    def run(self, sql: str, *values: object) -> list[Row]: ...
+
+    def run_many(self, sql: str, rows: Sequence[Row]) -> None: ...
+
+    def has_table(self, name: str) -> bool: ...
+
+
+class Database(Protocol):
+    name: str  # for errors: never holds a password
+    path: Path | None  # of an SQLite file
+    pool: Any  # PostgreSQL's connections, which the checkpointer shares
+    blob_type: str
+
+    def read(self) -> AbstractContextManager[Connection]:
+        """A consistent view."""
+
+    def write(self, lock: str) -> AbstractContextManager[Connection]:
+        """A transaction that no other with the same `lock` runs beside."""
+
+    def claim(self, user: str) -> AbstractContextManager[bool]:
+        """Whether this worker may take the user's queue. It saves work; it guards no result."""
+
+    def scrub(self) -> None:
+        """Clear deleted text out of the files, as far as this database can."""
+
+    def close(self) -> None: ...
+
+
+def open_database(db: str | PathLike[str]) -> Database:
+    location = fspath(db) if isinstance(db, str | PathLike) else ""
+    scheme, is_url, _ = location.partition("://")
+    if is_url and scheme in ("postgresql", "postgres"):
+        try:
+            from memory.store.postgres import Postgres
+        except ImportError as error:
+            raise ResourceError(
+                "PostgreSQL needs the postgres extra. In a checkout: pip install '.[postgres]'"
+            ) from error
+        return Postgres(location)
+    if is_url or not location.strip() or "\0" in location:
+        raise InputError('db must be the path of a file, ":memory:" or a postgresql:// URL.')
+    from memory.store.sqlite import Sqlite
+
+    return Sqlite(None if location == ":memory:" else Path(location).expanduser().absolute())
+
+
+def marks(count: int) -> str:
+    return ", ".join("?" * count)
+
+
+def chunks(items: Iterable[T], size: int = 500) -> Iterator[list[T]]:
+    """Runs short enough for one statement's parameters."""
+    listed = list(items)
+    return (listed[start : start + size] for start in range(0, len(listed), size))

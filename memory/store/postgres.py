@@ -1,0 +1,130 @@
+"""PostgreSQL: one pool a process, one writer at a time for each user."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from typing import Any
+
+import psycopg
+from psycopg import errors
+from psycopg.conninfo import conninfo_to_dict
+from psycopg_pool import ConnectionPool
+
+from memory.errors import InputError, ResourceError
+from memory.store import schema
+from memory.store.database import Connection, Row
+
+POOL_SIZE = 12
+WAIT_SECONDS = 15
+TROUBLES = (
+    psycopg.OperationalError,
+    psycopg.InterfaceError,
+    errors.InsufficientPrivilege,
+    errors.ReadOnlySqlTransaction,
+    errors.DataCorrupted,
+)
+
+
+class PostgresConnection:
+    def __init__(self, raw: psycopg.Connection[Row]) -> None:
+        self.raw = raw
+
+    def run(self, sql: str, *values: object) -> list[Row]:
+        cursor = self.raw.execute(sql.replace("?", "%s").encode(), values)
+        return cursor.fetchall() if cursor.description else []
+
+    def run_many(self, sql: str, rows: Sequence[Row]) -> None:
+        if rows:
+            self.raw.cursor().executemany(sql.replace("?", "%s").encode(), rows)
+
+    def has_table(self, name: str) -> bool:
+        sql = "SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = ?"
+        return bool(self.run(sql, name))
+
+
+class Postgres:
+    path: Path | None = None
+    blob_type = "BYTEA"
+
+    def __init__(self, url: str) -> None:
+        try:
+            parts = conninfo_to_dict(url)
+        except psycopg.ProgrammingError:
+            # The driver's own message would quote the password.
+            raise InputError(
+                "The PostgreSQL URL can't be read. Write postgresql://user:password@host:port/name."
+            ) from None
+        self.name = f"PostgreSQL at {parts.get('host', 'localhost')}/{parts.get('dbname', '')}"
+        options: dict[str, Any] = {
+            "autocommit": True,
+            "client_encoding": "utf8",
+            "connect_timeout": parts.get("connect_timeout", WAIT_SECONDS),
+        }
+        # A pool would retry in silence, so the first connection is made directly.
+        with self._explained(), psycopg.connect(url, **options) as raw:
+            current = schema.is_current(PostgresConnection(raw), self.name)
+        self.pool: ConnectionPool[psycopg.Connection[Row]] = ConnectionPool(
+            url,
+            kwargs=options,
+            min_size=1,
+            max_size=POOL_SIZE,
+            timeout=WAIT_SECONDS,
+            check=self._check,
+            open=True,
+        )
+        try:
+            if not current:
+                schema.migrate(self)
+        except BaseException:
+            self.close()
+            raise
+
+    def _check(self, raw: psycopg.Connection[Row]) -> None:
+        try:
+            ConnectionPool.check_connection(raw)
+        except psycopg.Error:
+            # After a restart all are dead, and the pool would back off between each of them.
+            self.pool.check()
+            raise
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except TROUBLES as error:
+            cause = " ".join(str(error).split("\n")[0].split())
+            raise ResourceError(
+                f"{self.name} can't be used: {cause}. "
+                "Check the URL, and that the server runs, has space and lets this role write."
+            ) from error
+
+    @contextmanager
+    def _transaction(self, begin: bytes) -> Iterator[Connection]:
+        # The pool's block commits, or rolls back on an error.
+        with self._explained(), self.pool.connection() as raw:
+            raw.execute(begin)
+            yield PostgresConnection(raw)
+
+    def read(self) -> AbstractContextManager[Connection]:
+        return self._transaction(b"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+
+    @contextmanager
+    def write(self, lock: str) -> Iterator[Connection]:
+        digest = hashlib.blake2b(lock.encode(), digest_size=8, person=b"entity-memory").digest()
+        with self._transaction(b"BEGIN ISOLATION LEVEL READ COMMITTED") as connection:
+            connection.run("SELECT pg_advisory_xact_lock(?)", int.from_bytes(digest, signed=True))
+            yield connection
+
+    @contextmanager
+    def claim(self, user: str) -> Iterator[bool]:
+        # The lock ends with the transaction, so a killed worker's claim ends with it.
+        with self._transaction(b"BEGIN ISOLATION LEVEL READ COMMITTED") as connection:
+            sql = "SELECT 1 FROM em_lanes WHERE user_id = ? FOR UPDATE SKIP LOCKED"
+            yield bool(connection.run(sql, user))
+
+    def scrub(self) -> None:
+        """Dead rows are left to the server's own vacuum; see docs/storage.md."""
+
+    def close(self) -> None:
+        self.pool.close()

@@ -1,0 +1,166 @@
+"""SQLite: one writer at a time, with readers beside it."""
+
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
+
+from memory.errors import ResourceError
+from memory.store import schema
+from memory.store.database import Connection, Row
+
+BUSY_SECONDS = 120
+DAMAGED = "is damaged or is not a memory. Restore it from a backup, or choose another file"
+TROUBLES = {
+    sqlite3.SQLITE_FULL: "can't grow, because the disk is full. Free some space and try again",
+    sqlite3.SQLITE_IOERR: "could not be read or written. Check the disk and its free space",
+    sqlite3.SQLITE_READONLY: "is read-only. Allow writing to it and its folder, or use a copy",
+    sqlite3.SQLITE_CANTOPEN: "can't be opened. Name a file in a folder that you may write to",
+    sqlite3.SQLITE_BUSY: "stayed locked by another program. Close that one and try again",
+    sqlite3.SQLITE_CORRUPT: DAMAGED,
+    sqlite3.SQLITE_NOTADB: DAMAGED,
+}
+
+
+class SqliteConnection:
+    def __init__(self, raw: sqlite3.Connection) -> None:
+        self.raw = raw
+
+    def run(self, sql: str, *values: object) -> list[Row]:
+        return self.raw.execute(sql, values).fetchall()
+
+    def run_many(self, sql: str, rows: Sequence[Row]) -> None:
+        if rows:
+            self.raw.executemany(sql, rows)
+
+    def has_table(self, name: str) -> bool:
+        return bool(self.run("SELECT 1 FROM sqlite_master WHERE name = ?", name))
+
+
+class Sqlite:
+    pool = None
+    blob_type = "BLOB"
+
+    def __init__(self, path: Path | None) -> None:
+        self.path = path
+        self.name = str(path or ":memory:")
+        self._idle: list[sqlite3.Connection] = []
+        self._writing = threading.Lock()
+        self._closed = False
+        try:
+            self._prepare()
+        except BaseException:
+            self.close()
+            raise
+
+    def _prepare(self) -> None:
+        if self.path and not self.path.exists():
+            self._create(self.path)
+        with self.read() as connection:
+            if schema.is_current(connection, self.name):
+                return
+        with self._borrow() as raw:
+            _use_write_ahead_log(raw)
+        schema.migrate(self)
+
+    def _create(self, path: Path) -> None:
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            # Not `touch`: closing any descriptor of a file drops this process's locks on it.
+            sqlite3.connect(path).close()
+            path.chmod(0o600)
+        except (OSError, sqlite3.Error) as error:
+            raise ResourceError(
+                f"{path} can't be made ({error}). Name a file in a folder that you may write to."
+            ) from error
+
+    def _connect(self) -> sqlite3.Connection:
+        raw = sqlite3.connect(
+            self.name,
+            timeout=BUSY_SECONDS,
+            isolation_level=None,
+            check_same_thread=False,
+            cached_statements=512,
+        )
+        try:
+            # Temporary data stays in memory, so that no text reaches a file that forget can't.
+            for pragma in ("synchronous = FULL", "secure_delete = ON", "temp_store = MEMORY"):
+                raw.execute(f"PRAGMA {pragma}")
+        except sqlite3.Error:
+            raw.close()
+            raise
+        return raw
+
+    @contextmanager
+    def _borrow(self) -> Iterator[sqlite3.Connection]:
+        if self._closed:
+            raise ResourceError("This memory is closed. Open it again to use it.")
+        try:
+            try:
+                raw = self._idle.pop()
+            except IndexError:
+                raw = self._connect()
+            try:
+                yield raw
+            finally:
+                if raw.in_transaction:
+                    raw.rollback()
+                self._idle.append(raw)
+                if self._closed:
+                    self.close()
+        except sqlite3.Error as error:
+            trouble = TROUBLES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+            if trouble is None:
+                raise
+            raise ResourceError(f"{self.name} {trouble}. ({error})") from error
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        # A database in memory exists on its one connection only.
+        with nullcontext() if self.path else self._writing, self._borrow() as raw:
+            raw.execute("BEGIN")
+            yield SqliteConnection(raw)
+
+    @contextmanager
+    def write(self, lock: str) -> Iterator[Connection]:
+        with self._writing, self._borrow() as raw:
+            raw.execute("BEGIN IMMEDIATE")
+            yield SqliteConnection(raw)
+            raw.commit()
+
+    def claim(self, user: str) -> AbstractContextManager[bool]:
+        return nullcontext(True)
+
+    def scrub(self) -> None:
+        if self.path is None:
+            return
+        with self._writing, self._borrow() as raw:
+            # Pages keep stray copies of moved rows, which only a rewrite clears.
+            raw.execute("VACUUM")
+            deadline = time.monotonic() + BUSY_SECONDS
+            # Busy at once, with no wait of its own, while another connection checkpoints.
+            while raw.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()[0][0]:
+                if time.monotonic() > deadline:
+                    raise ResourceError(f"{self.name} is held open by another program's read.")
+                time.sleep(0.02)
+
+    def close(self) -> None:
+        self._closed = True
+        idle, self._idle = self._idle, []
+        for raw in idle:
+            raw.close()
+
+
+def _use_write_ahead_log(raw: sqlite3.Connection) -> None:
+    """The switch ignores the busy time-out, so two first starts have to take turns."""
+    deadline = time.monotonic() + BUSY_SECONDS
+    while True:
+        try:
+            raw.execute("PRAGMA journal_mode = WAL").fetchall()
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
