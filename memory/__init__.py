@@ -1,0 +1,36 @@
+"""Remember who and what a user talks about, with no model call."""
+
+from memory.entity_memory import EntityMemory
+from memory.errors import InputError, ResourceError
+from memory.extract.protocol import Extractor, Name
+from memory.records import (
+    Answer,
+    Context,
+    Entity,
+    Fact,
+    Finding,
+    Mention,
+    Message,
+    Relation,
+    Review,
+)
+from memory.settings import Settings, TypeSettings
+
+__all__ = [
+    "Answer",
+    "Context",
+    "Entity",
+    "EntityMemory",
+    "Extractor",
+    "Fact",
+    "Finding",
+    "InputError",
+    "Mention",
+    "Message",
+    "Name",
+    "Relation",
+    "ResourceError",
+    "Review",
+    "Settings",
+    "TypeSettings",
+]

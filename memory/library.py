@@ -48,8 +48,8 @@ class Library(Known, Protocol):
     def mentioning(self, entity_id: str, limit: int | None = None) -> list[int]:
         """The messages that refer to the entity; `SELF` is allowed."""
 
-    def tagged(self, tag: str, limit: int | None = None) -> list[int]:
-        """The messages that have a statement with this tag."""
+    def tagged(self, tag: str, limit: int | None = None, entity_id: str | None = None) -> list[int]:
+        """The messages that have a statement with this tag, and refer to the entity if given."""
 
     def dated(self, first: date, last: date, limit: int | None = None) -> list[int]:
         """The messages that speak of a date in this range, or of a yearly one."""

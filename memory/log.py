@@ -6,6 +6,7 @@ from typing import Any
 
 MESSAGE = "message"
 REPLY = "reply"
+TOMBSTONE = "tombstone"  # a forgotten decision, kept so that an import can't bring it back
 DECISIONS = ("declare", "rename", "retype", "merge", "split", "confirm", "reject")
 
 
@@ -13,9 +14,14 @@ DECISIONS = ("declare", "rename", "retype", "merge", "split", "confirm", "reject
 class Entry:
     seq: int  # the position in this user's log
     id: str
-    kind: str  # MESSAGE, REPLY or one of DECISIONS
+    kind: str  # MESSAGE, REPLY, TOMBSTONE or one of DECISIONS
     text: str  # forgotten sentences are runs of spaces
     at: datetime  # aware, in the writer's own zone
     thread: str = "default"
     speaker: str | None = None
-    data: dict[str, Any] = field(default_factory=dict)  # a decision's ids and offsets, never text
+    data: dict[str, Any] = field(default_factory=dict)  # ids, offsets and flags, never text
+
+    @property
+    def is_forgotten(self) -> bool:
+        """Whether any of it was."""
+        return bool(self.data.get("forgotten"))

@@ -1,7 +1,8 @@
 """What the public API returns."""
 
+import datetime as dt
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import date, datetime
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +29,7 @@ class Mention:
     action: str  # "created", "merged", "review" or "unresolved"
     score: float
     title: str = ""
-    time: time | None = None
+    time: dt.time | None = None
     ambiguous: bool = False  # a date whose day and month can be read both ways
 
 

@@ -1,11 +1,12 @@
 """A mention as found, before anyone decides who it is."""
 
+import datetime as dt
 from dataclasses import dataclass
-from datetime import date, time
+from datetime import date
 
 NAME, DESCRIPTOR, PRONOUN, DATE = "name", "descriptor", "pronoun", "date"
 # Neither is listed among a message's mentions.
-SPEAKER = "speaker"  # who wrote a group-chat message, at offset -1
+SPEAKER = "speaker"  # who wrote a group-chat message, from offset -1 to 0
 GIVEN = "given"  # a name that the user declared, or renamed an entity to
 
 PERSON, PLACE, ORGANIZATION = "person", "place", "organization"
@@ -22,7 +23,7 @@ class Span:
     confidence: float = 1.0
     title: str = ""  # as typed before a name, outside the span: "Dr.", "mrs", "Aunt"
     days: tuple[date, date] | None = None
-    time: time | None = None
+    time: dt.time | None = None
     ambiguous: bool = False
     yearly: bool = False
     reason: str = ""  # how a date was read

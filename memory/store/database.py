@@ -15,6 +15,8 @@ T = TypeVar("T")
 class Connection(Protocol):
     """An open transaction. Parameters are marked `?`."""
 
+    skip_locked: str  # the clause that passes over rows which others hold
+
     def run(self, sql: str, *values: object) -> list[Row]: ...
 
     def run_many(self, sql: str, rows: Sequence[Row]) -> None: ...

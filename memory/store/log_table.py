@@ -10,7 +10,8 @@ from memory.store.schema import USER_TABLES
 from memory.store.table import UserTable
 
 SELECT = f"SELECT {ENTRY_COLUMNS} FROM em_log g WHERE user_id = ?"
-IS_DECISION = "kind <> 'message' AND kind <> 'reply'"
+IS_DECISION = "kind <> 'message' AND kind <> 'reply' AND kind <> 'tombstone'"
+IS_SAID = "kind IN ('message', 'reply')"
 
 
 class LogTable(UserTable):
@@ -36,9 +37,12 @@ class LogTable(UserTable):
 
     def rewrite(self, entries: Iterable[Entry]) -> None:
         self._connection.run_many(
-            "UPDATE em_log SET text = ?, thread = ?, speaker = ?, data = ? "
+            "UPDATE em_log SET kind = ?, text = ?, thread = ?, speaker = ?, data = ? "
             "WHERE user_id = ? AND seq = ?",
-            [(e.text, e.thread, e.speaker, dump(e.data), self._user, e.seq) for e in entries],
+            [
+                (e.kind, e.text, e.thread, e.speaker, dump(e.data), self._user, e.seq)
+                for e in entries
+            ],
         )
 
     def remove(self, seq: int) -> None:
@@ -48,9 +52,9 @@ class LogTable(UserTable):
     def remove_user(self) -> None:
         for table in USER_TABLES:
             self._run(f"DELETE FROM {table} WHERE user_id = ?")
-
-    def remove_lane(self) -> None:
-        self._run("DELETE FROM em_lanes WHERE user_id = ?")
+        # A worker that holds the lane may be waiting for this very transaction.
+        free = f"SELECT user_id FROM em_lanes WHERE user_id = ? {self._connection.skip_locked}"
+        self._run(f"DELETE FROM em_lanes WHERE user_id IN ({free})")
 
     def by_id(self, ids: Collection[str]) -> dict[str, Entry]:
         return {row[1]: entry_from(row) for row in self._run_in(SELECT + " AND id IN ({})", ids)}
@@ -66,7 +70,7 @@ class LogTable(UserTable):
 
     def conversation(self, thread: str | None) -> Iterator[Entry]:
         """Messages and replies, the last first."""
-        sql = f"{SELECT} AND NOT ({IS_DECISION}) {'AND thread = ?' if thread else ''} AND seq < ?"
+        sql = f"{SELECT} AND {IS_SAID} {'AND thread = ?' if thread else ''} AND seq < ?"
         values, before = [thread] if thread else [], 2**62
         while rows := self._run(sql + " ORDER BY seq DESC LIMIT 50", *values, before):
             yield from map(entry_from, rows)
@@ -78,7 +82,7 @@ class LogTable(UserTable):
 
     def threads(self) -> list[str]:
         rows = self._run(
-            f"SELECT thread FROM em_log WHERE user_id = ? AND NOT ({IS_DECISION}) "
+            f"SELECT thread FROM em_log WHERE user_id = ? AND {IS_SAID} "
             "GROUP BY thread ORDER BY MAX(seq) DESC"
         )
         return [thread for (thread,) in rows]
@@ -92,6 +96,9 @@ class LogTable(UserTable):
         """By kind, without entries that are wholly forgotten."""
         sql = "SELECT kind, COUNT(*) FROM em_log WHERE user_id = ? AND ({}) GROUP BY kind"
         return dict(self._run(sql.format(f"TRIM(text) <> '' OR ({IS_DECISION})")))
+
+    def length(self) -> int:
+        return self._column("SELECT COUNT(*) FROM em_log WHERE user_id = ?")[0]
 
     def derived_seq(self) -> int:
         """The last position that has been derived."""

@@ -27,6 +27,8 @@ TROUBLES = (
 
 
 class PostgresConnection:
+    skip_locked = "FOR UPDATE SKIP LOCKED"
+
     def __init__(self, raw: psycopg.Connection[Row]) -> None:
         self.raw = raw
 
@@ -120,7 +122,7 @@ class Postgres:
     def claim(self, user: str) -> Iterator[bool]:
         # The lock ends with the transaction, so a killed worker's claim ends with it.
         with self._transaction(b"BEGIN ISOLATION LEVEL READ COMMITTED") as connection:
-            sql = "SELECT 1 FROM em_lanes WHERE user_id = ? FOR UPDATE SKIP LOCKED"
+            sql = f"SELECT 1 FROM em_lanes WHERE user_id = ? {connection.skip_locked}"
             yield bool(connection.run(sql, user))
 
     def scrub(self) -> None:

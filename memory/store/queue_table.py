@@ -16,7 +16,9 @@ class QueueTable(UserTable):
 
     def head(self, limit: int) -> list[tuple[Entry, int]]:
         """The next entries, each with its failed attempts so far."""
-        sql = f"SELECT {ENTRY_COLUMNS}, attempts FROM {QUEUED} AND parked = 0 ORDER BY q.seq LIMIT ?"
+        sql = (
+            f"SELECT {ENTRY_COLUMNS}, attempts FROM {QUEUED} AND parked = 0 ORDER BY q.seq LIMIT ?"
+        )
         return [(entry_from(row), row[-1]) for row in self._run(sql, limit)]
 
     def take(self, seqs: Collection[int]) -> set[int]:

@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from datetime import date
 from functools import cache
 
@@ -97,7 +98,8 @@ class Reader(UserTable):
     def profiles(self, type: str | None = None, limit: int | None = None) -> list[Profile]:
         rows = self._run(
             "SELECT id, profile FROM em_entities WHERE user_id = ? AND named = 1 "
-            f"{'' if type is None else 'AND type = ?'} ORDER BY last_seq DESC, id DESC LIMIT ?",
+            f"{'' if type is None else 'AND type = ?'} "
+            "ORDER BY last_seq DESC, founded DESC LIMIT ?",
             *([] if type is None else [type]),
             at_most(limit),
         )
@@ -106,14 +108,8 @@ class Reader(UserTable):
                 self._profiles[id] = unpack(Profile, json.loads(profile))
         return [self._profiles[id] for id, _ in rows]
 
-    def founding_order(self) -> dict[str, tuple[int, int]]:
-        """Where each entity was first mentioned."""
-        rows = self._run(
-            "SELECT e.id, e.founded, MIN(l.start_at) FROM em_entities e JOIN em_links l "
-            "ON l.user_id = e.user_id AND l.seq = e.founded AND l.entity_id = e.id "
-            "WHERE e.user_id = ? GROUP BY e.id, e.founded"
-        )
-        return {id: (seq, start) for id, seq, start in rows}
+    def founding_order(self) -> dict[str, int]:
+        return dict(self._run("SELECT id, founded FROM em_entities WHERE user_id = ?"))
 
     def counts(self) -> dict[str, int]:
         sql = "SELECT type, COUNT(*) FROM em_entities WHERE user_id = ? AND named = 1 GROUP BY type"
@@ -124,6 +120,13 @@ class Reader(UserTable):
         for row in self._run_in(LINKS + " AND seq IN ({})" + IN_ORDER, seqs):
             links[row[0]].append(link_from(row))
         return links
+
+    def messages_after(self, seq: int, thread: str, limit: int) -> list[int]:
+        return self._column(
+            "SELECT seq FROM em_log WHERE user_id = ? AND thread = ? AND seq > ? "
+            "AND kind = 'message' ORDER BY seq LIMIT ?",
+            *(thread, seq, limit),
+        )
 
     def links_to(self, entity_id: str) -> list[Link]:
         # Sorted here: an ORDER BY tempts SQLite into walking all of the user's links.
@@ -140,7 +143,9 @@ class Reader(UserTable):
     def heard(self, seqs: Collection[int]) -> dict[int, Heard]:
         missing = [seq for seq in dict.fromkeys(seqs) if seq not in self._heard]
         links = self.links_in(missing)
-        sql = f"SELECT {ENTRY_COLUMNS}, s.data FROM {STATED} WHERE g.user_id = ? AND g.seq IN ({{}})"
+        sql = (
+            f"SELECT {ENTRY_COLUMNS}, s.data FROM {STATED} WHERE g.user_id = ? AND g.seq IN ({{}})"
+        )
         for row in self._run_in(sql, missing):
             self._heard[row[0]] = Heard(entry_from(row), links[row[0]], load_statements(row[-1]))
         return {seq: self._heard[seq] for seq in seqs if seq in self._heard}
@@ -154,8 +159,16 @@ class Reader(UserTable):
             limit,
         )
 
-    def tagged(self, tag: str, limit: int | None = None) -> list[int]:
-        return self._last_said("em_tags WHERE user_id = ? AND tag = ?", [tag[:KEY_LENGTH]], limit)
+    def tagged(self, tag: str, limit: int | None = None, entity_id: str | None = None) -> list[int]:
+        tag = tag[:KEY_LENGTH]
+        if entity_id is None:
+            return self._last_said("em_tags WHERE user_id = ? AND tag = ?", [tag], limit)
+        return self._last_said(
+            "em_links l WHERE user_id = ? AND entity_id = ? AND EXISTS (SELECT 1 FROM em_tags t "
+            "WHERE t.user_id = l.user_id AND t.seq = l.seq AND t.tag = ?)",
+            [entity_id, tag],
+            limit,
+        )
 
     def dated(self, first: date, last: date, limit: int | None = None) -> list[int]:
         source = "em_links WHERE user_id = ? AND last_day >= ? AND first_day <= ?"
@@ -167,8 +180,15 @@ class Reader(UserTable):
 
     def unsettled(self, limit: int | None = None) -> list[Link]:
         sql = LINKS + " AND action = 'review' ORDER BY seq DESC LIMIT ?"
-        links = map(link_from, self._run(sql, at_most(limit)))
-        return sorted(links, key=lambda link: (-link.seq, link.span.start))
+        links = map(self._with_open_candidates, map(link_from, self._run(sql, at_most(limit))))
+        still_open = (link for link in links if link.candidates)
+        return sorted(still_open, key=lambda link: (-link.seq, link.span.start))
+
+    def _with_open_candidates(self, link: Link) -> Link:
+        """Without the candidates that were since forgotten, merged with it or told apart."""
+        settled = {link.entity_id, *self.kept_apart(link.entity_id)} if link.entity_id else set()
+        ids = (found.id for found in map(self.profile, link.candidates) if found)
+        return replace(link, candidates=tuple(id for id in dict.fromkeys(ids) if id not in settled))
 
     def pending(self) -> list[Entry]:
         sql = f"SELECT {ENTRY_COLUMNS} FROM {QUEUED} AND kind = 'message' ORDER BY q.seq DESC"

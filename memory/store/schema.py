@@ -16,7 +16,8 @@ CREATE TABLE em_log (
     text TEXT NOT NULL, at TEXT NOT NULL, thread TEXT NOT NULL, speaker TEXT, data TEXT NOT NULL,
     PRIMARY KEY (user_id, seq), UNIQUE (user_id, id));
 CREATE INDEX em_log_thread ON em_log (user_id, thread, seq);
-CREATE INDEX em_log_decisions ON em_log (user_id, seq) WHERE kind <> 'message' AND kind <> 'reply';
+CREATE INDEX em_log_decisions ON em_log (user_id, seq)
+    WHERE kind <> 'message' AND kind <> 'reply' AND kind <> 'tombstone';
 CREATE TABLE em_anchors (
     user_id TEXT NOT NULL, entity_id TEXT NOT NULL, seq BIGINT NOT NULL, start_at INTEGER NOT NULL,
     end_at INTEGER NOT NULL, PRIMARY KEY (user_id, entity_id));
@@ -54,8 +55,8 @@ CREATE TABLE em_entities (
     user_id TEXT NOT NULL, id TEXT NOT NULL, type TEXT NOT NULL, named INTEGER NOT NULL,
     founded BIGINT NOT NULL, last_seq BIGINT NOT NULL, profile TEXT NOT NULL, keys TEXT NOT NULL,
     PRIMARY KEY (user_id, id));
-CREATE INDEX em_entities_type ON em_entities (user_id, named, type, last_seq, id);
-CREATE INDEX em_entities_recent ON em_entities (user_id, named, last_seq, id);
+CREATE INDEX em_entities_type ON em_entities (user_id, named, type, last_seq, founded);
+CREATE INDEX em_entities_recent ON em_entities (user_id, named, last_seq, founded);
 CREATE TABLE em_keys (
     user_id TEXT NOT NULL, key TEXT NOT NULL, founded BIGINT NOT NULL, entity_id TEXT NOT NULL,
     PRIMARY KEY (user_id, key, founded, entity_id));

@@ -1,10 +1,13 @@
 """One user's tables inside one transaction."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from memory.store.anchor_table import AnchorTable
 from memory.store.cache_table import CacheTable
-from memory.store.database import Connection
+from memory.store.database import Connection, Database
 from memory.store.log_table import LogTable
-from memory.store.queue_table import QueueTable
+from memory.store.queue_table import QueueTable, users_with_work
 from memory.store.writer import Writer
 
 
@@ -16,3 +19,24 @@ class Session:
         self.queue = QueueTable(connection, user)
         self.cache = CacheTable(connection, user)
         self.derived = Writer(connection, user)
+
+
+class Store:
+    """Opens sessions. One user's writes never run side by side."""
+
+    def __init__(self, database: Database) -> None:
+        self.database = database
+
+    @contextmanager
+    def read(self, user: str) -> Iterator[Session]:
+        with self.database.read() as connection:
+            yield Session(connection, user)
+
+    @contextmanager
+    def write(self, user: str) -> Iterator[Session]:
+        with self.database.write(lock=user) as connection:
+            yield Session(connection, user)
+
+    def users_with_work(self) -> list[str]:
+        with self.database.read() as connection:
+            return users_with_work(connection)

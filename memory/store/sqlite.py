@@ -25,6 +25,8 @@ TROUBLES = {
 
 
 class SqliteConnection:
+    skip_locked = ""
+
     def __init__(self, raw: sqlite3.Connection) -> None:
         self.raw = raw
 

@@ -22,7 +22,9 @@ class UserTable:
 
     def _run_in(self, sql: str, items: Iterable[object]) -> list[Row]:
         """Run SQL whose `{}` stands for a list of any length."""
-        return [row for run in chunks(items) for row in self._run(sql.format(marks(len(run))), *run)]
+        return [
+            row for run in chunks(items) for row in self._run(sql.format(marks(len(run))), *run)
+        ]
 
     def _column(self, sql: str, *values: object) -> list[int]:
         return [row[0] for row in self._run(sql, *values)]

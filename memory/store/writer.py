@@ -78,7 +78,9 @@ class Writer(Reader):
 
     def save_entity(self, profile: Profile, keys: Collection[str], founded: int | None) -> None:
         """Store the entity under these keys. With `founded` None, its start stays as it is."""
-        rows = self._run("SELECT founded, keys FROM em_entities WHERE user_id = ? AND id = ?", profile.id)
+        rows = self._run(
+            "SELECT founded, keys FROM em_entities WHERE user_id = ? AND id = ?", profile.id
+        )
         old = {(key, start, profile.id) for start, held in rows for key in json.loads(held)}
         founded = rows[0][0] if founded is None else founded
         cut = sorted({key[:KEY_LENGTH] for key in keys})
@@ -112,7 +114,9 @@ class Writer(Reader):
         )
 
     def keep_apart(self, entity_id: str, others: Collection[str], as_of: int) -> None:
-        pairs = [pair for o in others if o != entity_id for pair in ((entity_id, o), (o, entity_id))]
+        pairs = [
+            pair for o in others if o != entity_id for pair in ((entity_id, o), (o, entity_id))
+        ]
         sql = "INSERT INTO em_apart VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING"
         self._run_many(sql, [(*pair, as_of) for pair in pairs])
 

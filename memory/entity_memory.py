@@ -1,0 +1,355 @@
+"""The public face of the library. docs/api.md describes each method."""
+
+import copy
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from datetime import date, datetime
+from itertools import islice
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from memory import intake, limits, lookup, views
+from memory.engine import Engine
+from memory.errors import InputError
+from memory.extract.protocol import Extractor
+from memory.library import Library, Query
+from memory.log import MESSAGE, REPLY
+from memory.records import (
+    Answer,
+    Context,
+    Entity,
+    Fact,
+    Finding,
+    Mention,
+    Message,
+    Relation,
+    Review,
+)
+from memory.resolve.protocol import SELF
+from memory.settings import Settings
+from memory.store.session import Session
+
+if TYPE_CHECKING:
+    from memory.control import Control
+
+# Extraction competes for the interpreter, so it lets a turn's model request go out first.
+SETTLE_SECONDS = 0.05
+
+
+class EntityMemory:
+    """One user's memory. Methods import their modules on first use, so that opening is quick."""
+
+    def __init__(
+        self,
+        db: str | PathLike[str],
+        user: str,
+        settings: Settings | None = None,
+        extractor: Extractor | None = None,
+    ) -> None:
+        self._user = limits.checked_label("user", user)
+        if not isinstance(settings, Settings | None):
+            raise InputError("settings must be a Settings. For a file, use Settings.from_file.")
+        if extractor is not None and not hasattr(extractor, "extract"):
+            raise InputError("extractor must have `version` and `extract`; see Extractor.")
+        self._engine = Engine(db, settings or Settings(), extractor)
+        self._is_view = False
+        try:
+            with self._read() as session:
+                if session.queue.waiting()[0]:
+                    self._engine.worker.wake(user, SETTLE_SECONDS)
+        except BaseException:
+            self._engine.close(finish=False)
+            raise
+
+    @property
+    def user(self) -> str:
+        return self._user
+
+    @property
+    def settings(self) -> Settings:
+        return self._engine.settings
+
+    def for_user(self, user: str) -> Self:
+        """A view that shares the models, the connections and the worker."""
+        view = copy.copy(self)
+        view._user, view._is_view = limits.checked_label("user", user), True
+        return view
+
+    def close(self) -> None:
+        """Finish pending work and release the database. Closing a view does nothing."""
+        if not self._is_view:
+            self._engine.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
+        if error_type is KeyboardInterrupt and not self._is_view:
+            self._engine.close(finish=False)
+        self.close()
+
+    # Remembering
+
+    def add(
+        self,
+        text: str,
+        at: datetime | None = None,
+        thread: str = "default",
+        speaker: str | None = None,
+        id: str | None = None,
+    ) -> str:
+        """Store a message, and return its id once it is processed."""
+        id = self.submit(text, at, thread, speaker, id)
+        self.flush()
+        return id
+
+    def submit(
+        self,
+        text: str,
+        at: datetime | None = None,
+        thread: str = "default",
+        speaker: str | None = None,
+        id: str | None = None,
+    ) -> str:
+        """Store a message, and return its id once it is durable."""
+        entry = limits.new_entry(MESSAGE, text, at, thread, speaker, id)
+        with self._engine.store.write(self._user) as session:
+            intake.enter(session, [entry])
+        self._engine.worker.wake(self._user, SETTLE_SECONDS)
+        return entry.id
+
+    def add_reply(self, text: str, at: datetime | None = None, thread: str = "default") -> str:
+        """Log the assistant's words for the thread's history. Nothing is learned from them."""
+        entry = limits.new_entry(REPLY, text, at, thread)
+        with self._engine.store.write(self._user) as session:
+            session.log.append([entry])
+        return entry.id
+
+    def flush(self, timeout: float | None = None) -> bool:
+        """Wait for the messages submitted so far. True when none of them is pending."""
+        return self._engine.flush(self._user, timeout)
+
+    def retry(self) -> int:
+        """Process the parked messages again, and return how many there were."""
+        with self._engine.store.write(self._user) as session:
+            count = session.queue.unpark()
+        self.flush()
+        return count
+
+    # Looking things up
+
+    def message(self, id: str) -> Message:
+        with self._read() as session:
+            return views.as_message(views.entry_of(session, id))
+
+    def messages(self, thread: str | None = None, limit: int | None = None) -> list[Message]:
+        """The last messages and replies, oldest first, without those wholly forgotten."""
+        thread = None if thread is None else limits.checked_label("thread", thread)
+        limit = None if limit is None else limits.checked_count("limit", limit)
+        with self._read() as session:
+            said = (entry for entry in session.log.conversation(thread) if entry.text.strip())
+            return [views.as_message(entry) for entry in islice(said, limit)][::-1]
+
+    def threads(self) -> list[str]:
+        with self._read() as session:
+            return session.log.threads()
+
+    def mentions(self, id: str) -> list[Mention]:
+        with self._read() as session:
+            return views.mentions_in(session, views.entry_of(session, id))
+
+    def entities(self, type: str | None = None) -> list[Entity]:
+        with self._read() as session:
+            return views.entities(
+                session, type if type in (None, "date") else limits.checked_type(type)
+            )
+
+    def entity(self, entity_id: str) -> Entity:
+        with self._read() as session:
+            return views.as_entity(views.profile_of(session, entity_id))
+
+    def find(self, name: str) -> list[Entity]:
+        """The entities that an id, a name, an alias or a role such as "my boss" may mean."""
+        return lookup.find(self._engine, self._user, name)
+
+    def snapshot(self) -> dict[str, list[str]]:
+        with self._read() as session:
+            return views.snapshot(session)
+
+    def facts(self, entity_id: str, history: bool = False) -> list[Fact]:
+        from memory.facts.ledger import Ledger
+
+        with self._read() as session:
+            id = SELF if entity_id == SELF else views.profile_of(session, entity_id).id
+            return Ledger(session.derived).facts(id, history)
+
+    def relations(self, entity_id: str | None = None) -> list[Relation]:
+        from memory.facts.ledger import Ledger
+
+        with self._read() as session:
+            id = None if entity_id is None else views.profile_of(session, entity_id).id
+            return Ledger(session.derived).relations(id)
+
+    def timeline(self, first: date | None = None, last: date | None = None) -> list[Fact]:
+        from memory.facts.ledger import Ledger
+
+        days = limits.checked_day(first, date.min), limits.checked_day(last, date.max)
+        with self._read() as session:
+            return Ledger(session.derived).timeline(*days)
+
+    def search(self, query: str, limit: int = 10, at: datetime | None = None) -> list[Fact]:
+        from memory.recall.context import search_facts
+
+        limit = limits.checked_count("limit", limit)
+        with self._asking(query, at, None, thorough=False) as (asked, library):
+            return search_facts(asked, library, self._engine.index(self._user), limit)
+
+    def context(
+        self,
+        query: str,
+        budget: int | None = None,
+        at: datetime | None = None,
+        thread: str | None = None,
+    ) -> Context:
+        """The summary for a system prompt. It never waits: pending messages are quoted whole."""
+        from memory.recall.context import build_context
+
+        budget = self.settings.budget if budget is None else limits.checked_count("budget", budget)
+        with self._asking(query, at, thread, thorough=False) as (asked, library):
+            index = self._engine.index(self._user)
+            return build_context(asked, library, index, budget, library.pending())
+
+    def ask(self, question: str, at: datetime | None = None, thread: str | None = None) -> Answer:
+        """Answer from the processed messages, with no language model."""
+        from memory.answer import answer
+
+        with self._asking(question, at, thread, thorough=True) as (asked, library):
+            return answer(asked, library, self._engine.index(self._user))
+
+    # Deciding who is who
+
+    def why(self, entity_id: str) -> list[Mention]:
+        """Each mention of the entity, with the action, score and reason that put it there."""
+        with self._read() as session:
+            links = session.derived.links_to(views.profile_of(session, entity_id).id)
+            return views.as_mentions(session, [link for link in links if link.span.text])
+
+    def reviews(self) -> list[Review]:
+        from memory.reviews import open_questions
+
+        with self._read() as session:
+            return [question.review for question in open_questions(session)]
+
+    def review(self, review_id: str, confirm: bool = True, entity_id: str | None = None) -> None:
+        """Confirm a candidate, by default the best, or reject them all."""
+        with self._control() as control:
+            control.review(review_id, confirm, entity_id)
+
+    def add_entity(self, name: str, type: str, aliases: Sequence[str] = ()) -> Entity:
+        with self._control() as control:
+            return control.declare(name, type, aliases)
+
+    def merge(self, keep_id: str, other_id: str) -> Entity:
+        with self._control() as control:
+            return control.merge(keep_id, other_id)
+
+    def split(self, entity_id: str, mentions: Iterable[Mention]) -> Entity:
+        """Move these mentions to a new entity, and return that."""
+        with self._control() as control:
+            return control.split(entity_id, mentions)
+
+    def rename(self, entity_id: str, name: str) -> Entity:
+        with self._control() as control:
+            return control.rename(entity_id, name)
+
+    def retype(self, entity_id: str, type: str) -> Entity:
+        with self._control() as control:
+            return control.retype(entity_id, type)
+
+    def undo(self) -> str:
+        """Take back the latest decision, and return its kind."""
+        with self._control() as control:
+            return control.undo()
+
+    # Forgetting
+
+    def forget(self, entity_id: str, dry_run: bool = False) -> list[str]:
+        """Remove the entity and each sentence that refers to it. Returns those sentences."""
+        from memory.forget import forget_entity
+
+        return forget_entity(self._engine, self._user, entity_id, dry_run)
+
+    def forget_message(self, id: str, dry_run: bool = False) -> list[str]:
+        from memory.forget import forget_message
+
+        return forget_message(self._engine, self._user, id, dry_run)
+
+    def forget_user(self, dry_run: bool = False) -> int:
+        """Remove all that is stored for this user. Returns the number of messages."""
+        from memory.forget import forget_user
+
+        return forget_user(self._engine, self._user, dry_run)
+
+    # Upkeep
+
+    def rebuild(self) -> list[str]:
+        """Derive everything again, and return a line for each change."""
+        from memory.rebuild import rebuild
+
+        self.flush()
+        return rebuild(self._engine, self._user)
+
+    def stats(self) -> dict[str, Any]:
+        from memory.health import stats
+
+        with self._read() as session:
+            return stats(session)
+
+    def doctor(self) -> list[Finding]:
+        from memory.health import doctor
+
+        with self._read() as session:
+            return list(doctor(session, self.settings))
+
+    def ingest(
+        self,
+        path: str | PathLike[str],
+        format: str | None = None,
+        day_first: bool | None = None,
+        progress: Callable[[int, int], None] | None = None,
+    ) -> int:
+        """Add the user's messages from a file, and return how many were new."""
+        from memory.transfer.ingest import ingest
+
+        return ingest(self._engine, self._user, Path(path), format, day_first, progress)
+
+    def export(self, path: str | PathLike[str]) -> int:
+        """Write the whole log to a file, and return the number of entries."""
+        from memory.transfer.exports import export_log
+
+        return export_log(self._engine, self._user, Path(path))
+
+    def import_(self, path: str | PathLike[str]) -> int:
+        """Add an export's entries, and return how many were new."""
+        from memory.transfer.exports import import_log
+
+        return import_log(self._engine, self._user, Path(path))
+
+    def _read(self) -> AbstractContextManager[Session]:
+        return self._engine.store.read(self._user)
+
+    def _asking(
+        self, text: str, at: datetime | None, thread: str | None, thorough: bool
+    ) -> AbstractContextManager[tuple[Query, Library]]:
+        from memory.query import asking
+
+        return asking(self._engine, self._user, text, at, thread, thorough)
+
+    @contextmanager
+    def _control(self) -> Iterator["Control"]:
+        from memory.control import Control
+
+        self.flush(self.settings.wait)
+        with self._engine.store.write(self._user) as session:
+            yield Control(session, self._engine.pipeline)
