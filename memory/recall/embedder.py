@@ -43,10 +43,10 @@ class Embedder:
         """One unit row for each text."""
         if not texts:
             return np.zeros((0, self.width), np.float32)
-        return np.concatenate(self.embed_parts(texts, [()] * len(texts)))
+        return np.concatenate(self.embed_parts(texts, [[(0, len(text))] for text in texts]))
 
     def embed_parts(self, texts: Sequence[str], parts: Sequence[Offsets]) -> list[Vectors]:
-        """For each text, in one pass: its own vector, then one for each part, read in context."""
+        """For each text, in one pass, a unit row for each of its parts, read in context."""
         encoded = [self._tokenizer.encode(_SURROGATE.sub(" ", text)) for text in texts]
         ids = [encoding.ids for encoding in encoded]
         vectors: dict[int, Vectors] = {}
@@ -79,8 +79,8 @@ def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:
 
 def _pool(states: Vectors, offsets: Offsets, parts: Offsets) -> Vectors:
     ends = np.array([end for _, end in offsets])  # 0 for the marker tokens
-    inside = np.array([ends >= 0, *((ends > start) & (ends <= end) for start, end in parts)])
-    inside[~inside.any(axis=1)] = True
+    inside = np.array([(ends > start) & (ends <= end) for start, end in parts])
+    inside[~inside.any(axis=1) | (len(parts) == 1)] = True  # the whole, as the model was trained
     sums = inside.astype(np.float32) @ states
     unit: Vectors = sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-9)
     return unit

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 import zlib
+from functools import cache, lru_cache
 
 from memory import wordlists
 
@@ -24,10 +25,24 @@ def words(text: str) -> list[str]:
     return found
 
 
-def terms(text: str) -> list[int]:
-    """A 32-bit hash of the stem of each content word."""
+@lru_cache(maxsize=20_000)
+def terms(text: str) -> tuple[int, ...]:
+    """A 32-bit hash of the stem of each content word. It is cached, so pass a word or a name."""
+    stems = [_stem(word) for word in words(text) if word not in listed("stop")]
+    return tuple(zlib.crc32(_spellings().get(stem, stem).encode()) for stem in stems)
+
+
+def listed(key: str) -> frozenset[str]:
+    return wordlists.words(__package__, "words", key)
+
+
+def _stem(word: str) -> str:
     from snowballstemmer import stemmer
 
-    stop = wordlists.words(__package__, "words", "stop")
-    stems = stemmer("english").stemWords([word for word in words(text) if word not in stop])
-    return [zlib.crc32(stem.encode()) for stem in stems]
+    return str(stemmer("english").stemWord(word))  # a stemmer has state, so none is shared
+
+
+@cache
+def _spellings() -> dict[str, str]:
+    table = wordlists.load(__package__, "words")["spellings"]
+    return {_stem(other): _stem(word) for word in table for other in table[word].split()}

@@ -1,0 +1,211 @@
+"""Quote what was said, under the day it was said, with the notes that make it safe to read."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from itertools import groupby
+
+from memory.extract.sentences import sentences
+from memory.extract.spans import DESCRIPTOR, PRONOUN
+from memory.facts.ledger import Ledger
+from memory.library import Heard, Library
+from memory.log import Entry
+from memory.recall.budget import cost, shorten
+from memory.recall.marking import inert, iso_days, safe_name, series, spoken_day
+from memory.recall.search import Hit
+from memory.recall.terms import listed, words
+from memory.resolve.protocol import REVIEW, SELF, Link
+
+HEADING = 'Quotes, oldest first. "I" is the user, unless a speaker is named.'
+FEWEST_WORDS = 7  # a shorter sentence is quoted with the one beside it, or it says too little
+CONTEXT_LENGTH = 200
+MOST_MISSES = 6  # quotes in a row that don't fit
+READ_AHEAD = 12
+PART_COST = 160
+
+Offsets = tuple[int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Quote:
+    entry: Entry
+    parts: tuple[Offsets, ...]
+    line: str
+
+
+class Quotes:
+    """The quotes chosen so far, one line a message."""
+
+    def __init__(self, library: Library, ledger: Ledger) -> None:
+        self._library, self._ledger = library, ledger
+        self._chosen: dict[int, Quote] = {}
+        self._days: set[date] = set()
+        self._lines: set[str] = set()
+
+    def add(self, hits: Sequence[Hit], room: int) -> int:
+        """Quote the hits in order, as far as they fit, and return the cost."""
+        used = misses = 0
+        for hit, heard in self._read(hits):
+            if misses == MOST_MISSES or room - used < cost('- "Yes."'):
+                break
+            quote = self._widened(heard, hit)
+            if quote is None:
+                continue
+            extra = self._extra_cost(quote)
+            if used + extra > room:
+                misses += 1
+                continue
+            used, misses = used + extra, 0
+            self._chosen[hit.seq] = quote
+            self._days.add(quote.entry.at.date())
+            self._lines.add(quote.line)
+        return used
+
+    def lines(self) -> list[str]:
+        in_order = sorted(self._chosen.values(), key=lambda q: (q.entry.at.date(), *_said(q)))
+        lines = [HEADING] if in_order else []
+        for day, own in groupby(in_order, key=lambda quote: quote.entry.at.date()):
+            lines += [_day_line(day), *(quote.line for quote in own)]
+        return lines
+
+    def message_ids(self) -> list[str]:
+        return [quote.entry.id for quote in self._chosen.values()]
+
+    def _read(self, hits: Sequence[Hit]) -> Iterator[tuple[Hit, Heard]]:
+        for first in range(0, len(hits), READ_AHEAD):
+            run = hits[first : first + READ_AHEAD]
+            heard = self._library.heard([hit.seq for hit in run])
+            # Another thread may have shown the index a later state than this library's.
+            yield from ((hit, heard[hit.seq]) for hit in run if hit.seq in heard)
+
+    def _widened(self, heard: Heard, hit: Hit) -> Quote | None:
+        """The message's quote with the hit in it, or None if that adds nothing."""
+        text, old = heard.entry.text, self._chosen.get(hit.seq)
+        if old and any(start <= hit.start and hit.end <= end for start, end in old.parts):
+            return None
+        added = (hit.start, hit.end) if old else _in_context(text, hit.start, hit.end)
+        parts = _joined(text, [*(old.parts if old else ()), added])
+        speaker = f"{safe_name(heard.entry.speaker)}: " if heard.entry.speaker else ""
+        notes = "; ".join(dict.fromkeys(self._notes(heard, parts)))
+        line = f'- {speaker}"{_excerpt(text, parts)}"' + (f" ({notes})" if notes else "")
+        return None if not old and line in self._lines else Quote(heard.entry, parts, line)
+
+    def _extra_cost(self, quote: Quote) -> int:
+        if old := self._chosen.get(quote.entry.seq):
+            return cost(quote.line) - cost(old.line)
+        day = quote.entry.at.date()
+        lines = [quote.line]
+        lines += [] if day in self._days else [_day_line(day)]
+        lines += [] if self._chosen else [HEADING]
+        return sum(cost(line) + 1 for line in lines)
+
+    def _notes(self, heard: Heard, parts: Sequence[Offsets]) -> Iterator[str]:
+        links = [x for x in heard.links if any(a <= x.span.start < b for a, b in parts)]
+        clear = {x.entity_id for x in links if x.span.kind not in (PRONOUN, DESCRIPTOR)}
+        for link in links:
+            if link.span.days:
+                yield from _date_note(link)
+            elif link.action == REVIEW:
+                yield from self._doubt_note(link)
+            elif link.entity_id not in clear and (name := self._referent(link)):
+                clear.add(link.entity_id)
+                yield f"{safe_name(link.span.text)} = {name}"
+        yield from self._former_notes(heard, parts)
+
+    def _referent(self, link: Link) -> str:
+        """Who a pronoun or a role stands for, as the quote itself doesn't say."""
+        if link.entity_id in (None, SELF) or listed("speakers").intersection(
+            words(link.span.text)[-1:]
+        ):
+            return ""
+        profile = self._library.profile(link.entity_id or "")
+        return safe_name(profile.name) if profile else ""
+
+    def _doubt_note(self, link: Link) -> Iterator[str]:
+        if names := candidate_names(link, self._library):
+            yield f"unsettled: {safe_name(link.span.text)} may be {names}"
+
+    def _former_notes(self, heard: Heard, parts: Sequence[Offsets]) -> Iterator[str]:
+        retired = self._ledger.retired(heard)
+        quoted = [s for s in heard.statements if any(s.start < b and a < s.end for a, b in parts)]
+        former = [statement for statement in quoted if statement.start in retired]
+        for statement in former:
+            note = f"former fact, no longer true since {retired[statement.start].date()}"
+            own = inert(heard.entry.text[statement.start : statement.end])
+            yield note if len(former) == len(quoted) else f'{note}: "{shorten(own, PART_COST)}"'
+
+
+def candidate_names(link: Link, library: Library) -> str:
+    """Whom an unsettled mention may mean, as in "Ilse Brandvold or Ilse Marchetti"."""
+    profiles = filter(None, map(library.profile, link.candidates[:4]))
+    names = [safe_name(profile.name) for profile in profiles if profile.name]
+    if len(names) == 1 or (names and link.entity_id):
+        names.append("another")
+    return series(names, "or")
+
+
+def _said(quote: Quote) -> tuple[float, int]:
+    return quote.entry.at.timestamp(), quote.entry.seq
+
+
+def _day_line(day: date) -> str:
+    return f"On {spoken_day(day)}:"
+
+
+def _date_note(link: Link) -> Iterator[str]:
+    assert link.span.days
+    resolved = iso_days(link.span.days)
+    if resolved not in link.span.text:
+        unsure = ", if day and month are read rightly" if link.span.ambiguous else ""
+        yield f"{safe_name(link.span.text)} = {resolved}{unsure}"
+
+
+def _in_context(text: str, start: int, end: int) -> Offsets:
+    """A short sentence with those after it, or else those before."""
+
+    def is_short() -> bool:
+        return len(text[start:end].split()) < FEWEST_WORDS and end - start < CONTEXT_LENGTH // 2
+
+    if not is_short():
+        return start, end
+    first = max(0, start - 2 * CONTEXT_LENGTH)
+    near = [(first + a, first + b) for a, b in sentences(text[first : end + 2 * CONTEXT_LENGTH])]
+    after, before = [s for s in near if s[0] >= end], [s for s in near if s[1] <= start]
+    for run in (after, before[::-1]):
+        for other in run:
+            wider = min(start, other[0]), max(end, other[1])
+            if not is_short() or wider[1] - wider[0] > CONTEXT_LENGTH:
+                break
+            start, end = wider
+    return start, end
+
+
+def _joined(text: str, parts: Sequence[Offsets]) -> tuple[Offsets, ...]:
+    joined: list[Offsets] = []
+    for start, end in sorted(parts):
+        if joined and not text[joined[-1][1] : start].strip():
+            joined[-1] = (joined[-1][0], max(end, joined[-1][1]))
+        else:
+            joined.append((start, end))
+    return tuple(joined)
+
+
+def _excerpt(text: str, parts: Sequence[Offsets]) -> str:
+    """The parts, with an ellipsis between them and wherever a sentence is cut."""
+    excerpt = " ... ".join(inert(text[start:end]) for start, end in parts)
+    (start, _), (_, end) = parts[0], parts[-1]
+    return (
+        "... " * _is_inside_sentence(text, start)
+        + excerpt
+        + " ..." * _is_inside_sentence(text, end)
+    )
+
+
+def _is_inside_sentence(text: str, at: int) -> bool:
+    before, after = text[max(0, at - 3) : at].rstrip(" "), text[at : at + 3].lstrip(" ")
+    return (
+        bool(before and after)
+        and "\n" not in (before[-1], after[0])
+        and after[0] != "\r"
+        and (before[-1].isalnum() or before[-1] in ",;，")
+    )
