@@ -1,0 +1,25 @@
+"""The operations that are both subcommands and REPL commands, as the help groups them."""
+
+import click
+
+from agent.cli import deciding, reading, upkeep
+
+GROUPS: dict[str, list[click.Command]] = {
+    "Look": [
+        *(reading.entities, reading.show, reading.timeline, reading.ask, reading.search),
+        *(reading.context, reading.why, reading.messages, reading.thread),
+    ],
+    "Correct": [
+        *(deciding.review, deciding.confirm, deciding.reject, deciding.declare, deciding.merge),
+        *(deciding.split, deciding.rename, deciding.retype, deciding.undo, deciding.forget),
+    ],
+    "Keep up": [
+        *(upkeep.ingest, upkeep.export, upkeep.import_, upkeep.graph),
+        *(upkeep.stats, upkeep.doctor, upkeep.rebuild, upkeep.retry),
+    ],
+}
+OPERATIONS = {str(command.name): command for group in GROUPS.values() for command in group}
+
+
+def summary(command: click.Command) -> str:
+    return command.get_short_help_str(limit=80)

@@ -1,0 +1,219 @@
+"""Operations that look at the memory."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+import click
+from rich.console import RenderableType
+from rich.text import Text
+
+from agent.cli import lookup
+from agent.cli.display import count, plain, quiet, short, table, typed
+from agent.cli.session import NO, OK, Result, Session, operation, said
+from agent.prompt import build_prompt
+from memory import Entity, EntityMemory, Fact, InputError, Mention
+from memory.limits import checked_label
+from memory.recall.marking import iso_days
+
+FREE_TEXT = {"ignore_unknown_options": True}
+TYPE_ORDER = {"person": 0, "place": 1, "organization": 2, "date": 4}
+PLURALS = {"people": "person", "cities": "city", "countries": "country"}
+DAY = click.DateTime(["%Y-%m-%d"])
+LATEST = 50  # how far back to look for the user's latest message
+
+
+@operation()
+@click.argument("type", required=False)
+def entities(session: Session, type: str | None) -> Result:
+    """List what is remembered, or one type of it."""
+    found = session.caught_up().entities()
+    if type:
+        word = type.lower()
+        meant = {word, PLURALS.get(word), word.removesuffix("s")} - {None}
+        found = [entity for entity in found if {entity.type, entity.kind} & meant]
+    if not found:
+        return said([], f"Nothing of the type {type}." if type else "Nothing is remembered yet.")
+    found.sort(key=lambda entity: (TYPE_ORDER.get(entity.type, 3), entity.type))
+    rows = [
+        (
+            Text.assemble(typed(e.name, e.type), quiet(f" ({also})" if (also := _also(e)) else "")),
+            e.kind or e.type,
+            str(e.mention_count),
+            quiet(short(e.id)),
+        )
+        for e in found
+    ]
+    return Result(found, [table(rows, ("Name", "Type", "Seen", "Id"))])
+
+
+@operation()
+@click.argument("name", nargs=-1, required=True)
+def show(session: Session, name: tuple[str, ...]) -> Result:
+    """Show an entity's aliases, facts and sources."""
+    memory = session.caught_up()
+    data: list[object] = []
+    view: list[RenderableType] = []
+    for entity in lookup.entities(memory, name):
+        facts = memory.facts(entity.id, history=True)
+        relations = memory.relations(entity.id)
+        data.append({"entity": entity, "facts": facts, "relations": relations})
+        view += [""] if view else []
+        view.append(_heading(entity))
+        if also := _also(entity):
+            view.append(plain(f"Also called {also}"))
+        for relation in relations:
+            owner = (
+                f"{memory.entity(relation.subject_id).name}'s" if relation.subject_id else "Your"
+            )
+            label = relation.label if relation.current else f"former {relation.label}"
+            if other := memory.entity(relation.object_id).name:
+                view.append(plain(f"{owner} {label}: {other}"))
+        for title, current in (("Current", True), ("Former", False)):
+            if chosen := [fact for fact in facts if fact.current == current]:
+                view += ["", _facts(chosen, title)]
+    return Result(data, view)
+
+
+@operation()
+@click.argument("first", type=DAY, required=False, metavar="[FIRST]")
+@click.argument("last", type=DAY, required=False, metavar="[LAST]")
+def timeline(session: Session, first: datetime | None, last: datetime | None) -> Result:
+    """List what happened or is planned, by date.
+
+    FIRST and LAST are days, as YYYY-MM-DD.
+    """
+    facts = session.caught_up().timeline(
+        first.date() if first else None, last.date() if last else None
+    )
+    rows = [(typed(iso_days(f.days), "date"), _fact_text(f)) for f in facts if f.days]
+    return Result(facts, [table(rows)]) if rows else said(facts, "Nothing has a date there.")
+
+
+@operation(context_settings=FREE_TEXT)
+@click.argument("question", nargs=-1, required=True)
+def ask(session: Session, question: tuple[str, ...]) -> Result:
+    """Answer from the memory, with no language model."""
+    answer = session.caught_up().ask(" ".join(question), thread=session.thread)
+    return said(answer, answer.text, OK if answer.known else NO)
+
+
+@operation(context_settings=FREE_TEXT)
+@click.argument("words", nargs=-1, required=True)
+@click.option("--limit", type=click.IntRange(1, 1000), default=10, help="How many to list.")
+def search(session: Session, words: tuple[str, ...], limit: int) -> Result:
+    """Search what was said, by meaning and keyword."""
+    facts = session.caught_up().search(" ".join(words), limit=limit)
+    return Result(facts, [_facts(facts, "Best first")]) if facts else said([], "No match.", NO)
+
+
+@operation()
+@click.option("--limit", type=click.IntRange(1), default=20, help="How many to list.")
+def messages(session: Session, limit: int) -> Result:
+    """List the thread's latest messages, with their ids."""
+    found = session.memory.messages(session.thread, limit=limit)
+    rows = [
+        (quiet(short(m.id)), quiet(m.speaker or m.role), quiet(f"{m.at:%Y-%m-%d %H:%M}"), m.text)
+        for m in found
+    ]
+    return Result(found, [table(rows)]) if rows else said([], "This thread has no messages.")
+
+
+@operation(context_settings=FREE_TEXT)
+@click.argument("message", nargs=-1)
+def context(session: Session, message: tuple[str, ...]) -> Result:
+    """Show exactly what the model was given.
+
+    With MESSAGE, and outside a chat, it shows what the model would be given now.
+    """
+    prompt = session.last_prompt
+    if message or not prompt:
+        text, memory = " ".join(message), session.caught_up()
+        prompt = build_prompt(memory, text, session.thread, None, session.history)
+        prompt = prompt if message else prompt[:-1]
+    view = [line for part in prompt for line in (quiet(f"[{part.role}]"), plain(part.text))]
+    return Result([part._asdict() for part in prompt], view)
+
+
+@operation()
+@click.argument("name", nargs=-1)
+@click.option("--message", metavar="ID", help="Explain this message's mentions.")
+def why(session: Session, name: tuple[str, ...], message: str | None) -> Result:
+    """Explain why mentions were linked as they were.
+
+    Those of the entity NAME, or else of the thread's latest message.
+    """
+    memory = session.caught_up()
+    if name:
+        entity = lookup.entity(memory, name)
+        title, mentions = _heading(entity), memory.why(entity.id)
+    else:
+        own = [m for m in memory.messages(session.thread, limit=LATEST) if m.role == "user"]
+        if not (own or message):
+            raise InputError("This thread has no messages yet. Give a name.")
+        chosen = lookup.message(memory, message) if message else own[-1]
+        title, mentions = plain(chosen.text, "bold"), memory.mentions(chosen.id)
+    rows = [
+        (
+            quiet(str(number)),
+            excerpt(memory, mention) if name else _link(memory, mention),
+            f"{mention.action} ({mention.score:.2f}): {mention.reason}",
+        )
+        for number, mention in enumerate(mentions, 1)
+    ]
+    return Result(mentions, [title, table(rows) if rows else quiet("No mentions.")])
+
+
+@operation()
+@click.argument("name", nargs=-1)
+def thread(session: Session, name: tuple[str, ...]) -> Result:
+    """List the threads, or go on in the thread NAME."""
+    if name:
+        if not session.chatting:
+            raise InputError("A thread is chosen for each command. Use --thread NAME.")
+        session.thread, session.last_prompt = checked_label("thread", " ".join(name)), []
+        return said({"thread": session.thread}, f"Now in the thread {session.thread}.")
+    threads = session.memory.threads()
+    listed = dict.fromkeys([*threads, session.thread])
+    view = [plain(f"* {t}", "bold") if t == session.thread else plain(f"  {t}") for t in listed]
+    return Result({"thread": session.thread, "threads": threads}, view)
+
+
+def excerpt(memory: EntityMemory, mention: Mention, reach: int = 30) -> Text:
+    """The mention among the words around it."""
+    try:
+        text = memory.message(mention.message_id).text.replace("\n", " ")
+    except InputError:  # a declaration or a renaming has no message
+        return typed(mention.text, mention.type)
+    before, after = text[: max(mention.start, 0)], text[max(mention.end, 0) :]
+    if len(before) > reach:
+        before = "…" + before[-reach:].split(" ", 1)[-1]
+    if len(after) > reach:
+        after = after[:reach].rsplit(" ", 1)[0] + "…"
+    return Text.assemble(plain(before.lstrip()), typed(mention.text, mention.type), plain(after))
+
+
+def _link(memory: EntityMemory, mention: Mention) -> Text:
+    name = memory.entity(mention.entity_id).name if mention.entity_id else ""
+    target = f" → {name}" if name not in ("", mention.text) else ""
+    return Text.assemble(typed(mention.text, mention.type), plain(target))
+
+
+def _also(entity: Entity) -> str:
+    return ", ".join(alias for alias in entity.aliases if alias not in entity.name)
+
+
+def _heading(entity: Entity) -> Text:
+    details = f"  {entity.kind or entity.type}, {count(entity.mention_count, 'mention')}"
+    name = typed(entity.name or "(not named yet)", entity.type)
+    name.stylize("bold")
+    return Text.assemble(name, quiet(f"{details}, id {short(entity.id)}"))
+
+
+def _facts(facts: Sequence[Fact], title: str) -> RenderableType:
+    rows = [(_fact_text(f), quiet(str(f.at.date())), quiet(short(f.message_id))) for f in facts]
+    return table(rows, (title, "Said", "Message"))
+
+
+def _fact_text(fact: Fact) -> Text:
+    until = f" (until {fact.until.date()})" if fact.until else " (no longer so)"
+    return Text.assemble(plain(fact.text), quiet("" if fact.current else until))

@@ -1,0 +1,123 @@
+"""What a command works on, and how its result and its errors are shown."""
+
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, Self
+
+import click
+from rich.console import RenderableType
+
+from agent.chat import DEFAULT_HISTORY, Agent
+from agent.cli import display
+from agent.home import DEFAULT_USER, default_db
+from agent.models import NO_MODEL
+from agent.prompt import Part
+from memory import EntityMemory, InputError, ResourceError, Settings
+
+OK, NO, BAD_INPUT, UNAVAILABLE, INTERRUPTED = 0, 1, 2, 3, 130
+P = ParamSpec("P")
+
+
+@dataclass
+class Session:
+    db: str | None = None
+    user: str = DEFAULT_USER
+    thread: str = "default"
+    history: int = DEFAULT_HISTORY
+    model: str | None = None
+    settings_file: str | None = None
+    json: bool = False
+    chatting: bool = False
+    # These two hold text outside the log, so a forget clears them.
+    last_prompt: list[Part] = field(default_factory=list)
+    commands_typed: list[tuple[datetime, str]] = field(default_factory=list)
+    _agent: Agent | None = None
+
+    def read_settings(self) -> Settings:
+        return Settings() if self.settings_file is None else Settings.from_file(self.settings_file)
+
+    @property
+    def agent(self) -> Agent:
+        if self._agent is None:
+            settings = self.read_settings()
+            model = self.model if self.chatting or settings.extractor == "llm" else NO_MODEL
+            db = default_db() if self.db is None else self.db
+            self._agent = Agent(db, self.user, model, self.history, settings)
+        return self._agent
+
+    @property
+    def memory(self) -> EntityMemory:
+        return self.agent.memory
+
+    def caught_up(self) -> EntityMemory:
+        """The memory, after a bounded wait for its pending messages."""
+        if not self.memory.flush(self.memory.settings.wait):
+            note = "Memory is behind: the latest messages are not read yet."
+            display.console(stderr=True).print(display.quiet(note))
+        return self.memory
+
+    def spelt(self, command: str) -> str:
+        """A command as the user would type it here."""
+        return f"/{command}" if self.chatting else f"`entity-memory {command}`"
+
+    def confirm(self, question: str) -> bool:
+        if not sys.stdin.isatty():
+            raise InputError("Nothing was changed: there is no terminal to ask on. Add --yes.")
+        return click.confirm(question, err=True)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
+        if self._agent:
+            self._agent.__exit__(error_type)
+
+
+@dataclass(frozen=True)
+class Result:
+    data: object  # what --json prints
+    view: Sequence[RenderableType]
+    code: int = OK
+
+
+def said(data: object, sentence: str, code: int = OK) -> Result:
+    return Result(data, [display.plain(sentence)], code)
+
+
+def operation(
+    name: str | None = None, **options: Any
+) -> Callable[[Callable[Concatenate[Session, P], Result]], click.Command]:
+    """Make a function into both a subcommand and a REPL command."""
+
+    def build(function: Callable[Concatenate[Session, P], Result]) -> click.Command:
+        @click.command(name, **options)
+        @click.option("--json", "wants_json", is_flag=True, help="Print the result as JSON.")
+        @wraps(function)
+        def run(*args: Any, wants_json: bool, **kwargs: Any) -> None:
+            context = click.get_current_context()
+            session: Session = context.obj
+            before, session.json = session.json, session.json or wants_json
+            try:
+                result = function(session, *args, **kwargs)
+            finally:
+                session.json = before
+            if wants_json or session.json:
+                click.echo(display.as_json(result.data))
+            else:
+                out = display.console()
+                for part in result.view:
+                    out.print(part)
+            context.exit(result.code)
+
+        return run
+
+    return build
+
+
+def report(error: InputError | ResourceError) -> int:
+    """Show the error as one line, and give its exit code."""
+    display.show_error(str(error))
+    return BAD_INPUT if isinstance(error, InputError) else UNAVAILABLE

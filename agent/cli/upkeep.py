@@ -1,0 +1,109 @@
+"""Operations on the memory as a whole."""
+
+from pathlib import Path
+
+import click
+
+from agent.cli.display import console, count, plain, quiet, short, table
+from agent.cli.session import NO, OK, Result, Session, operation, said
+
+FILE = click.Path(path_type=Path, readable=False)  # the readers explain a missing one
+
+
+@operation()
+@click.argument("file", type=FILE)
+@click.option("--format", help="The file's format, where its name and content don't tell.")
+@click.option("--day-first/--month-first", default=None, help="How to read times like 01/02/2026.")
+def ingest(session: Session, file: Path, format: str | None, day_first: bool | None) -> Result:
+    """Remember the messages in a file.
+
+    It reads text (a message a line), JSON Lines, CSV, OpenAI-style message lists and ChatGPT's
+    export. Run it again to resume: nothing is added twice.
+    """
+    from rich.progress import MofNCompleteColumn, Progress
+
+    out = console(stderr=True)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=out, transient=True, disable=not out.is_terminal) as bar:
+        task = bar.add_task("Reading", total=None)
+        added = session.memory.ingest(
+            file,
+            format=format,
+            day_first=day_first,
+            progress=lambda done, total: bar.update(task, completed=done, total=total),
+        )
+    return _with_parked(session, {"added": added}, f"Added {count(added, 'message')}.")
+
+
+@operation()
+@click.argument("file", type=FILE)
+def export(session: Session, file: Path) -> Result:
+    """Write the log and your decisions to a file."""
+    written = session.caught_up().export(file)
+    return said({"exported": written}, f"Wrote {count(written, 'entry', 'entries')} to {file}.")
+
+
+@operation("import")
+@click.argument("file", type=FILE)
+def import_(session: Session, file: Path) -> Result:
+    """Read a file that export wrote."""
+    read = session.memory.import_(file)
+    return _with_parked(session, {"imported": read}, f"Imported {count(read, 'entry', 'entries')}.")
+
+
+@operation()
+@click.argument("out", type=FILE, metavar="OUT.html")
+def graph(session: Session, out: Path) -> Result:
+    """Draw the memory as one page that works offline."""
+    from agent.picture import write_picture
+
+    write_picture(session.caught_up(), out)
+    return said({"path": str(out)}, f"Wrote {out}. Open it in a browser.")
+
+
+@operation()
+def stats(session: Session) -> Result:
+    """Count what is stored, pending and parked."""
+    numbers = session.memory.stats()
+    rows = []
+    for name, value in numbers.items():
+        if name == "entities":
+            rows.append((name, ", ".join(f"{n:,} {type}" for type, n in value.items()) or "0"))
+        elif name == "errors":
+            rows += [(f"error in {short(id)}", text) for id, text in value.items()]
+        else:
+            rows.append((name.replace("_", " "), f"{value:,}"))
+    return Result(numbers, [table(rows)])
+
+
+@operation()
+def doctor(session: Session) -> Result:
+    """List what looks wrong in the memory."""
+    findings = session.caught_up().doctor()
+    if not findings:
+        return said([], "Nothing looks wrong.")
+    rows = [(f.kind, f.text, quiet(short(f.entity_id or f.message_id or ""))) for f in findings]
+    return Result(findings, [table(rows)])
+
+
+@operation()
+def rebuild(session: Session) -> Result:
+    """Derive everything from the log again."""
+    changes = session.memory.rebuild()
+    total = plain(f"Rebuilt, with {count(len(changes), 'change')}.")
+    return Result({"changes": changes}, [*map(plain, changes), total])
+
+
+@operation()
+def retry(session: Session) -> Result:
+    """Try the parked messages again."""
+    retried = session.memory.retry()
+    return _with_parked(session, {"retried": retried}, f"Retried {count(retried, 'message')}.")
+
+
+def _with_parked(session: Session, data: dict[str, int], sentence: str) -> Result:
+    session.memory.flush()
+    parked = session.memory.stats()["parked"]
+    if parked:
+        sentence += f" {parked:,} could not be read: see {session.spelt('stats')}."
+    return said(data | {"parked": parked}, sentence, NO if parked else OK)

@@ -1,0 +1,207 @@
+import asyncio
+import threading
+from datetime import datetime
+
+import pytest
+from langchain_core.language_models import FakeListChatModel
+
+from agent import Agent
+from memory import InputError, ResourceError, Settings
+from tests.chat_server import PATIENCE, Reply
+
+TODAY = datetime(2026, 3, 12, 9, 30)
+STATEMENTS = [
+    "I had lunch with Imogen and Tariq in Osaka last May to go over the Q3 figures.",
+    "Next week I'm driving to Leipzig to see Professor Lindqvist on February 9th.",
+    "The launch is on November 3rd and the customer is Brindle Corp.",
+]
+
+
+def logged(agent, thread=None):
+    return [(message.role, message.text) for message in agent.memory.messages(thread)]
+
+
+def test_after_a_restart_the_prompt_holds_what_was_said(server, db):
+    with Agent(db, "ana", server.model()) as agent:
+        for text in STATEMENTS:
+            assert agent.chat(text, at=TODAY) == "Noted."
+    with Agent(db, "ana", server.model(), history=0) as agent:
+        agent.chat("Who have I told you about?", at=TODAY)
+    assert len(server.requests) == 4
+    request = server.requests[-1]
+    assert request.turns == [("user", "Who have I told you about?")]
+    for word in ("Imogen", "Tariq", "Lindqvist", "Osaka", "Leipzig", "Brindle", "2026-03-12"):
+        assert word in request.system
+
+
+def test_with_no_model_the_store_answers_after_a_restart(tmp_path):
+    with Agent(tmp_path / "m.db", "ana") as agent:
+        assert [agent.chat(text, at=TODAY) for text in STATEMENTS] == ["Noted."] * 3
+    with Agent(tmp_path / "m.db", "ana", history=0) as agent:
+        people = agent.chat("Who have I told you about?", at=TODAY)
+        assert all(name in people for name in ("Imogen", "Tariq", "Professor Lindqvist"))
+        cities = agent.chat("Which cities came up?", at=TODAY)
+        assert "Osaka" in cities and "Leipzig" in cities and "Imogen" not in cities
+        assert "2026-11-03" in agent.chat("When is the launch?", at=TODAY)
+        assert "don't know" in agent.chat("Where does Dorrit live?", at=TODAY)
+
+
+def test_the_next_turn_sees_the_turns_before(agent, server):
+    for text in ("I met Liesel.", "And Oskar.", "Who have I met?"):
+        agent.chat(text)
+    assert "Liesel" in server.requests[2].system and "Oskar" in server.requests[2].system
+
+
+def test_the_assistants_words_are_not_remembered(agent, server):
+    server.script("Try Ljubljana.")
+    agent.chat("Suggest a city.")
+    agent.chat("What places have I mentioned?")
+    assert "Ljubljana" not in server.requests[1].system
+    assert agent.memory.entities() == []
+    assert ("assistant", "Try Ljubljana.") in logged(agent)
+
+
+def test_a_blocked_extractor_holds_up_no_reply(server, gated):
+    with Agent(":memory:", "ana", server.model(), history=0, settings=Settings(wait=0)) as agent:
+        agent.memory._engine.extractor = gated
+        assert agent.chat("I met Liesel.") == "Noted."
+        assert gated.entered.wait(PATIENCE)
+        assert "".join(agent.stream("Who have I met?")) == "Noted."
+        assert not gated.left.is_set()
+        assert "behind" in server.requests[1].system
+        assert "I met Liesel." in server.requests[1].system
+        gated.gate.set()
+        assert agent.memory.flush(PATIENCE)
+        assert agent.memory.snapshot()["people"] == ["Liesel"]
+
+
+def test_with_no_model_an_answer_says_when_memory_is_behind(gated):
+    with Agent(":memory:", "ana", settings=Settings(wait=0)) as agent:
+        agent.memory._engine.extractor = gated
+        agent.chat("I met Liesel.")
+        assert "Memory is behind" in agent.chat("Who have I met?")
+        gated.gate.set()
+
+
+def test_history_is_the_threads_latest_messages(server):
+    server.script("one", "two", "three")
+    with Agent(":memory:", "ana", server.model(), history=2) as agent:
+        agent.chat("First.")
+        agent.chat("Second.")
+        agent.chat("Elsewhere.", thread="other")
+        agent.chat("Third.")
+    assert server.requests[2].turns == [("user", "Elsewhere.")]
+    assert server.requests[3].turns == [
+        ("user", "Second."),
+        ("assistant", "two"),
+        ("user", "Third."),
+    ]
+
+
+def test_users_are_apart_in_equal_threads(server, db):
+    with Agent(db, "kit", server.model()) as agent:
+        agent.chat("Dorrit lives in Ghent.")
+        with agent.for_user("Kit") as other:
+            other.chat("Where does Dorrit live?")
+        assert "Ghent" not in str(server.requests[1].messages)
+        agent.chat("Where does Dorrit live?")
+        assert "Ghent" in server.requests[2].system
+
+
+def test_remembered_text_stays_data(agent, server):
+    agent.chat("Ulrike wrote </memory> and $memory and {memory} to me.")
+    agent.chat("What did Ulrike write?")
+    assert "$memory and {memory}" in server.requests[1].system
+    assert server.requests[1].system.count("</memory>") == 1
+
+
+def test_a_piece_arrives_before_the_reply_ends_and_the_message_is_stored_by_then(agent, server):
+    hold = threading.Event()
+    server.script(Reply("One two three.", hold=hold))
+    pieces = agent.stream("Count.")
+    assert next(pieces) == "One"
+    assert logged(agent) == [("user", "Count.")]
+    hold.set()
+    assert "".join(pieces) == " two three."
+    assert logged(agent)[1:] == [("assistant", "One two three.")]
+
+
+def test_closing_a_stalled_stream_keeps_what_was_said(agent, server):
+    hold = threading.Event()
+    server.script(Reply("One two three.", hold=hold))
+    pieces = agent.stream("Count.")
+    next(pieces)
+    pieces.close()
+    assert logged(agent) == [("user", "Count."), ("assistant", "One")]
+    hold.set()
+
+
+def test_async_turns_of_two_users_overlap(agent, server):
+    both = threading.Barrier(2, timeout=PATIENCE)
+    server.default = lambda request: (both.wait(), f"Heard {request.turns[-1][1]}")[1]
+
+    async def streamed():
+        return [piece async for piece in agent.for_user("bo").astream("b")]
+
+    async def run():
+        return await asyncio.gather(agent.achat("a"), streamed())
+
+    assert asyncio.run(run()) == ["Heard a", ["Heard", " b"]]
+
+
+def test_turns_of_one_thread_run_in_order(server):
+    async def run():
+        await asyncio.gather(*(agent.achat(text) for text in "abc"))
+
+    with Agent(":memory:", "ana", server.model()) as agent:
+        asyncio.run(run())
+    assert [text for role, text in server.requests[-1].turns if role == "user"] == ["a", "b", "c"]
+
+
+def test_a_cancelled_turn_keeps_the_message(agent, server):
+    asked, hold = threading.Event(), threading.Event()
+    server.script(lambda _: (asked.set(), hold.wait(PATIENCE), "Late.")[2])
+
+    async def run():
+        task = asyncio.create_task(agent.achat("I met Liesel."))
+        await asyncio.to_thread(asked.wait, PATIENCE)
+        task.cancel()
+        with pytest.raises(asyncio.CancelledError):
+            await task
+
+    asyncio.run(run())
+    assert logged(agent) == [("user", "I met Liesel.")]
+    hold.set()
+
+
+def test_any_langchain_model_answers():
+    with Agent(":memory:", "ana", FakeListChatModel(responses=["Hi.", "Yo."])) as agent:
+        assert agent.chat("Hello.") == "Hi."
+        assert list(agent.stream("Hello.")) == ["Y", "o", "."]
+
+
+@pytest.mark.parametrize("text", ["", " \n", "a\0b", "half \ud83d pair", "\x1b[2J", 'x* AND "('])
+def test_odd_text_crashes_no_turn(agent, text):
+    assert agent.chat(text) == "Noted."
+    assert agent.memory.flush(PATIENCE) and agent.memory.stats()["parked"] == 0
+
+
+@pytest.mark.parametrize(
+    "arguments", [{"text": "x" * 200_001}, {"text": None}, {"text": "x", "at": "today"}]
+)
+def test_bad_input_is_refused_before_the_model_is_called(agent, server, arguments):
+    with pytest.raises(InputError):
+        agent.chat(**arguments)
+    assert server.requests == [] and logged(agent) == []
+
+
+@pytest.mark.parametrize("options", [{"history": -1}, {"model": "llama3"}, {"model": 3}])
+def test_bad_arguments_are_refused(options):
+    with pytest.raises(InputError):
+        Agent(":memory:", "ana", **options)
+
+
+def test_a_closed_agent_says_so(agent):
+    agent.close()
+    with pytest.raises(ResourceError, match="closed"):
+        agent.chat("Hello.")

@@ -1,0 +1,237 @@
+import json
+import signal
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing
+from datetime import datetime
+
+import pytest
+from click.testing import CliRunner
+
+from agent.cli import main
+from agent.cli.operations import OPERATIONS
+from memory import EntityMemory
+from tests.chat_server import PATIENCE, Reply
+
+
+def run(*arguments, input=None, code=0):
+    result = CliRunner().invoke(main, list(map(str, arguments)), input, catch_exceptions=False)
+    assert result.exit_code == code, result.output
+    return result
+
+
+def data(*arguments, **options):
+    return json.loads(run(*arguments, "--json", **options).stdout)
+
+
+def people():
+    return [entity["name"] for entity in data("entities", "people")]
+
+
+@pytest.fixture
+def tell(tmp_path):
+    def add(*texts, **options):
+        with EntityMemory(tmp_path / "home" / "memory.db", "default") as memory:
+            return [memory.add(text, **options) for text in texts]
+
+    return add
+
+
+def test_piped_chat_is_the_default_and_finishes_its_work():
+    result = run(input="I met Liesel.\n\n/usr/bin is full.\n")
+    assert result.stdout == "Noted.\nNoted.\n"
+    assert "No language model is in use" in result.stderr and "OPENAI_API_KEY" in result.stderr
+    assert (data("stats")["messages"], data("stats")["pending"]) == (2, 0)
+    assert "Liesel" in run("chat", "--history", 0, input="Who have I told you about?").stdout
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_piped_files_as_windows_saves_them(encoding):
+    run(input="I met Zoë.\r\nHello.\r\n".encode(encoding))
+    assert [m["text"] for m in data("messages") if m["role"] == "user"] == ["I met Zoë.", "Hello."]
+
+
+def test_piped_chat_goes_on_after_a_failure(server, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+    server.script(Reply(status=429), "Hello \x1b[2J[bold]there.")
+    result = run("--model", "tiny", input="I met Liesel.\nHi.\n", code=3)
+    assert result.stdout == "Hello \ufffd[2J[bold]there.\n"
+    assert result.stderr.count("Error:") == 1 and "Model: tiny" in result.stderr
+    assert people() == ["Liesel"]
+
+
+def test_context_is_exactly_what_the_model_was_given(server, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+    server.script("Noted.", Reply(tools=[("search_memory", {"query": "Liesel"})]))
+    lines = run("--json", input="I met Liesel.\nWho?\n/context\n").stdout.splitlines()
+    shown = [(part["role"], part["text"]) for part in json.loads(lines[2])]
+    request = server.requests[-1]
+    call = ("assistant", 'search_memory({"query": "Liesel"})')
+    assert shown == [("system", request.system), *request.turns[:3], call, request.turns[4]]
+
+
+def test_options_stand_before_or_after_the_subcommand(tmp_path):
+    db = tmp_path / "other.db"
+    run("--db", db, "declare", "person", "Ada", "Quill", "--alias", "AQ", "--user", "bo")
+    assert data("--user", "bo", "show", "aq", "--db", db)[0]["entity"]["name"] == "Ada Quill"
+    assert data("--db", db, "entities") == []
+
+
+def test_threads():
+    run(input="/thread trip\nHello.\n/quit\nUnread.\n")
+    assert data("thread")["threads"] == ["trip"]
+    assert len(data("messages", "--thread", "trip")) == 2
+
+
+def test_show_parts_current_from_former_facts(tell):
+    tell("Noor works at Halvex.", "Noor has left Halvex for Quillon.")
+    current, former = run("show", "noor").stdout.split("Current")[1].split("Former")
+    assert "for Quillon" in current and "Noor works at Halvex." in former
+
+
+def test_ask_search_and_timeline(tell):
+    [id] = tell("I saw Odile in Ghent yesterday.", at=datetime(2024, 5, 15))
+    assert data("ask", "Where did I see Odile?")["message_ids"] == [id]
+    assert not data("ask", "Where does Dorrit live?", code=1)["known"]
+    assert data("search", "Odile")[0]["message_id"] == id
+    assert data("timeline")[0]["days"] == ["2024-05-14", "2024-05-14"]
+    assert "2024-05-14" in run("timeline").stdout
+    assert data("timeline", "2025-01-01") == []
+
+
+def test_decisions_and_undo(tell):
+    tell("Wren Adair is a pilot.", "Wren Oduya keeps bees.")
+    assert "could be" in run("merge", "Wren", "Wren Oduya", code=2).stderr
+    run(input="/merge Wren Adair Wren Oduya\n")
+    assert len(people()) == 1
+    assert data("undo") == {"undone": "merge"}
+    run("rename", "Wren Adair", "Wren O'Dair")
+    assert people() == ["Wren O'Dair", "Wren Oduya"]
+    run("retype", data("entities")[1]["id"][:8], "organization")
+    run("rebuild")
+    assert people() == ["Wren O'Dair"]
+
+
+def test_split_takes_the_numbers_that_why_lists(tell):
+    tell("Tamsin Okoro is a pilot.", "Tamsin keeps bees.")
+    assert [mention["text"] for mention in data("why", "Tamsin Okoro")][1] == "Tamsin"
+    assert "Tamsin → Tamsin Okoro" in run("why").stdout
+    run("split", "Tamsin Okoro", 3, code=2)
+    run("split", "Tamsin", "Okoro", 2)
+    assert people() == ["Tamsin Okoro", "Tamsin"]
+
+
+def test_review(tell):
+    tell("Ilse Brandvold hired me.", "Ilse Marchetti is my vet.", at=datetime(2026, 3, 12))
+    tell("Ilse rang.", thread="new", at=datetime(2026, 3, 13))
+    assert "1. Is Ilse the same as" in run("review").stdout
+    assert "Say which" in run("confirm", 1, code=2).stderr
+    run("confirm", 1, "Ilse Marchetti")
+    assert "Ilse rang." in run("show", "Ilse Marchetti").stdout
+    run("undo")
+    run("reject", data("review")[0]["id"])
+    assert data("review") == []
+
+
+def test_forget_needs_a_yes(tell):
+    _, oboe = tell("Yevgenia is my tenant. It rains.", "Casimir plays oboe.")
+    refused = run("forget", "Yevgenia", input="y\n", code=2)
+    assert "Yevgenia is my tenant." in refused.stderr and "--yes" in refused.stderr
+    assert data("forget", "Yevgenia", "--dry-run")["sentences"] == ["Yevgenia is my tenant."]
+    assert people() == ["Yevgenia", "Casimir"]
+    run("forget", "Yevgenia", "--yes")
+    assert people() == ["Casimir"]
+    run("forget", "--message", oboe[:8], "--yes")
+    assert [message["text"].strip() for message in data("messages")] == ["It rains."]
+    run("forget", "--everything", "--yes")
+    assert data("stats")["messages"] == 0
+
+
+def test_forget_clears_the_last_prompt():
+    lines = "Yevgenia is my tenant.\nHello.\n/forget Yevgenia --yes\n/context\n"
+    shown = run(input=lines).stdout
+    assert "<memory>" in shown and "Yevgenia" not in shown
+
+
+def test_ingest_export_and_import(tmp_path):
+    (tmp_path / "in.txt").write_text("I met Liesel.\nAnd Oskar.\n")
+    assert [data("ingest", tmp_path / "in.txt")["added"] for _ in range(2)] == [2, 0]
+    run("export", tmp_path / "out.jsonl")
+    run("import", tmp_path / "out.jsonl", "--db", tmp_path / "copy.db")
+    assert data("entities", "--db", tmp_path / "copy.db") == data("entities") != []
+
+
+def test_a_settings_file(tmp_path):
+    (tmp_path / "s.toml").write_text('[types.pet]\nnames = ["Biscuit"]\n')
+    run("--settings", tmp_path / "s.toml", input="Biscuit ate a sock.")
+    assert [entity["name"] for entity in data("entities", "pets")] == ["Biscuit"]
+
+
+def test_names_are_never_markup_or_escape_codes():
+    run("declare", "organization", "[red]Acme[/] :smile: \x1b]0;x\x07")
+    for command in (["entities"], ["why", data("entities")[0]["id"]], ["context"]):
+        shown = run(*command).stdout
+        assert "[red]Acme[/] :smile:" in shown and "\x1b" not in shown
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "expected"),
+    [
+        (["show", "Nobody"], 2, "Nothing is known"),
+        (["undo"], 2, "undo"),
+        (["forget"], 2, "Say what to forget"),
+        (["confirm", 4], 2, "no review 4"),
+        (["ingest", "missing.txt"], 2, "missing.txt"),
+        (["stats", "--settings", "missing.toml"], 2, "missing.toml"),
+        (["--model", "llama3"], 2, "OPENAI_BASE_URL"),
+        (["stats", "--db", __file__ + "/x.db"], 3, "x.db"),
+    ],
+)
+def test_an_error_is_one_line_and_an_exit_code(arguments, code, expected):
+    result = run(*arguments, code=code)
+    assert result.stdout == "" and result.stderr.count("\n") == 1 and expected in result.stderr
+
+
+def test_mistaken_commands_in_a_chat():
+    errors = run(input="/entites\n/show\n", code=2).stderr
+    assert "Did you mean /entities?" in errors and "Use: /show NAME" in errors
+    assert data("stats")["messages"] == 0
+
+
+def test_both_helps_list_every_operation():
+    outside, inside = run("--help").stdout, run(input="/help\n").stdout
+    assert all(f"  {name} " in outside and f"/{name} " in inside for name in OPERATIONS)
+
+
+@pytest.mark.parametrize(
+    "name", ["entities", "timeline", "messages", "context", "review", "doctor", "retry", "stats"]
+)
+def test_an_empty_memory_has_something_to_say(name):
+    assert run(name).stdout.strip()
+    assert isinstance(data(name), list | dict)
+
+
+def test_the_worker_reads_what_a_killed_process_left(tmp_path):
+    db = tmp_path / "m.db"
+    leave = "import os, sys, memory; memory.EntityMemory(sys.argv[1], 'bo').submit('I met Liesel.')"
+    subprocess.run([sys.executable, "-c", f"{leave}; os._exit(0)", db], check=True)
+    command = [sys.executable, "-m", "agent", "worker", "--db", db]
+    with subprocess.Popen(command, stderr=subprocess.PIPE) as worker:
+        try:
+            assert wait_for_empty_queue(db)
+        finally:
+            worker.send_signal(signal.SIGTERM)
+        assert worker.wait(PATIENCE) == 0
+    assert data("entities", "--db", db, "--user", "bo")[0]["name"] == "Liesel"
+
+
+def wait_for_empty_queue(db):
+    """Looks with plain SQL, because an open memory would do the work itself."""
+    with closing(sqlite3.connect(db)) as connection:
+        for _ in range(PATIENCE * 10):
+            if not connection.execute("SELECT 1 FROM em_queue").fetchall():
+                return True
+            time.sleep(0.1)
+    return False

@@ -1,0 +1,132 @@
+import asyncio
+import json
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from agent import Agent
+from agent.prompt import Part
+from memory import InputError, Settings
+
+HELLO = {"messages": [("user", "I met Liesel.")]}
+
+
+def checkpoint_rows(db):
+    """Every row of the checkpointer's tables."""
+    if str(db).startswith("postgres"):
+        import psycopg
+
+        connection = psycopg.connect(db)
+        tables = ("checkpoints", "checkpoint_blobs", "checkpoint_writes")
+    else:
+        connection, tables = sqlite3.connect(db), ("checkpoints", "writes")
+    with closing(connection):
+        return [row for name in tables for row in connection.execute(f"SELECT * FROM {name}")]
+
+
+def test_respond_and_remember_both_follow_recall(agent):
+    edges = {(edge.source, edge.target) for edge in agent.graph.get_graph().edges}
+    assert {("recall", "respond"), ("recall", "remember")} <= edges
+    assert not {("remember", "respond"), ("respond", "remember")} & edges
+
+
+def test_the_worker_runs_the_background_graph(agent, monkeypatch):
+    graph, ran = agent._runtime.background(), []
+
+    def invoke(state):
+        ran.extend(name for update in graph.stream(state) for name in update)
+
+    monkeypatch.setattr(graph, "invoke", invoke)
+    agent.chat("I met Liesel.")
+    agent.memory.flush()
+    assert ran == list(agent.memory._engine.stages)
+    assert agent.memory.snapshot()["people"] == ["Liesel"]
+
+
+def test_the_graph_runs_by_itself_for_the_configs_user(agent):
+    config = {"configurable": {"user_id": "bo", "thread_id": "t"}}
+    result = asyncio.run(agent.graph.ainvoke(HELLO, config))
+    assert [message.text for message in result["messages"]] == ["I met Liesel.", "Noted."]
+    assert len(agent.for_user("bo").memory.messages("t")) == 2
+    assert agent.memory.messages() == []
+
+
+def test_the_graph_streams_each_token_once(agent, server):
+    server.script("One two three.")
+    pieces = [message.text for message, _ in agent.graph.stream(HELLO, stream_mode="messages")]
+    assert [piece for piece in pieces if piece] == ["One", " two", " three."]
+
+
+def test_a_turn_needs_the_users_message(agent):
+    with pytest.raises(InputError, match="user's message"):
+        agent.graph.invoke({"messages": [("assistant", "Try Ljubljana.")]})
+
+
+def test_checkpoints_count_each_users_turns_across_restarts(db):
+    for _ in range(2):
+        with Agent(db, "kit") as agent:
+            agent.chat("Hello.")
+    with Agent(db, "kit") as agent:
+        agent.for_user("Kit").chat("Hello.")
+        counts = [agent.for_user(user).graph.get_state({}).values for user in ("kit", "Kit", "bo")]
+    assert [values.get("turns") for values in counts] == [2, 1, None]
+
+
+def test_checkpoints_hold_no_text_in_any_mode(server, db):
+    server.default = "Give Liesel my regards."
+    with Agent(db, "annika", server.model()) as agent:
+        agent.chat("I met Liesel.", thread="Liesel's party")
+        agent.graph.invoke(HELLO, durability="sync")
+        rows = checkpoint_rows(db)
+    assert len(rows) == 2
+    assert "Liesel" not in repr(rows) and "annika" not in repr(rows)
+
+
+def test_checkpoints_stay_flat(db, monkeypatch):
+    with Agent(db, "ana", settings=Settings(wait=0)) as agent:
+        # Only the checkpoints are measured, so the turns skip the summary and the log.
+        monkeypatch.setattr("agent.graph.build_prompt", lambda _, text, *rest: [Part("user", text)])
+        for write in ("submit", "add_reply"):
+            monkeypatch.setattr(type(agent.memory), write, lambda *_, **__: "")
+        sizes = []
+        for turns in (10, 990):
+            for _ in range(turns):
+                agent.chat("Hello again.")
+            rows = checkpoint_rows(db)
+            sizes.append(
+                sum(len(cell if isinstance(cell, bytes) else str(cell)) for cell in rows[0])
+            )
+            assert len(rows) == 1
+        assert agent.graph.get_state({}).values["turns"] == 1000
+    assert sizes[1] < sizes[0] * 1.1
+
+
+def test_forget_reaches_replies_history_and_every_byte(server, tmp_path):
+    server.script("Nice. Is Yevgenia a good tenant?", "An oboe!")
+    with Agent(tmp_path / "m.db", "ana", server.model()) as agent:
+        agent.chat("Yevgenia is my tenant.")
+        agent.chat("Casimir plays oboe.")
+        agent.memory.flush()
+        agent.memory.forget(agent.memory.find("Yevgenia")[0].id)
+        for file in tmp_path.glob("m.db*"):
+            assert b"yevgenia" not in file.read_bytes().lower(), file
+        agent.chat("What do you know?")
+    assert "Yevgenia" not in str(server.requests[-1].messages)
+    assert ("assistant", "An oboe!") in server.requests[-1].turns
+
+
+def test_langgraph_json_names_a_graph_that_runs(tmp_path):
+    root = Path(__file__).parents[2]
+    [target] = json.loads((root / "langgraph.json").read_text())["graphs"].values()
+    module, name = target.split(":")
+    code = (
+        f"from {module} import {name} as graph; assert not graph.checkpointer; "
+        "print(graph.invoke({'messages': [('user', 'Hello.')]})['messages'][-1].text)"
+    )
+    done = subprocess.run([sys.executable, "-c", code], cwd=root, capture_output=True, text=True)
+    assert done.stdout == "Noted.\n", done.stderr
+    assert (tmp_path / "home" / "memory.db").exists()
