@@ -21,6 +21,8 @@ from memory.dates.periods import (
 )
 
 LEAP_YEAR = 2000
+# A weekday before one of these says nothing for it.
+UNSETTLED = ("offset", "narrative", "alone", "the period")
 
 
 @rule("DATE", "WEEKDAY")
@@ -72,6 +74,7 @@ def month_and_day(now: Now, month: int, day: int) -> When:
 @rule("DATE", "YEAR ,|{sep}? MONTH {sep}? DAY", "YEAR {sep} DAY {sep} MONTH")
 @rule("DATE", "DAY {sep} MONTH {sep} TWO_DIGITS:year", "MONTH -|/ DAY / TWO_DIGITS:year")
 @rule("DATE", "YEAR {sep} NUMBER:month {sep} NUMBER:day", "YEAR TWO_DIGITS:month TWO_DIGITS:day")
+@rule("DATE", "MONTH {sep} YEAR {sep} DAY", "YEAR 年 NUMBER:month 月 NUMBER:day 日")
 def full_date(now: Now, day: int, month: int, year: int) -> When:
     return fixed(one(date(full_year(year, now.today), month, day)), "day")
 
@@ -91,7 +94,7 @@ def month_and_year(now: Now, month: int, year: int) -> When:
     return fixed(period(date(year, month, 1), "month"), "month")
 
 
-@rule("DATE", "NUMBER:month -|. YEAR", "YEAR - TWO_DIGITS:month")
+@rule("DATE", "NUMBER:month -|. YEAR", "YEAR - NUMBER:month")
 def numeric_month(now: Now, month: int, year: int) -> When | None:
     return month_and_year(now, month, year)._replace(doubt="tight") if year >= 1900 else None
 
@@ -120,7 +123,11 @@ def numeric_date(now: Now, triple: str) -> When | None:
         return None
     if left > 31:
         return full_date(now, right, middle, left)._replace(doubt="number")
-    day, month, ambiguous = day_month_order(now, left, middle)
+    # Where dates are written "02.11.2018", the day comes first.
+    dotted = "." in triple and len(triple) == 10
+    day, month, ambiguous = day_month_order(
+        now._replace(day_first=True) if dotted else now, left, middle
+    )
     # "3.11.15" is as likely a version, and "5-10-15" a series.
     doubt = "number" if "/" not in triple and len(parts[2]) == 2 and len(triple) < 8 else ""
     return full_date(now, day, month, right)._replace(ambiguous=ambiguous, doubt=doubt)
@@ -136,6 +143,22 @@ def spaced_numeric_date(now: Now, left: int, right: int, year: int) -> When | No
 def numeric_day_and_month(now: Now, pair: str) -> When:
     day, month, ambiguous = day_month_order(now, *map(int, re.split(r"\D", pair)))
     return day_and_month(now, day, month)._replace(ambiguous=ambiguous, doubt="fraction")
+
+
+@rule("DATE", "NUMBER:left - NUMBER:right")
+def dashed_day_and_month(now: Now, left: int, right: int) -> When:
+    return numeric_day_and_month(now, f"{left}-{right}")._replace(doubt="alone")
+
+
+@rule("DATE", "DECIMAL .")
+def dotted_day_and_month(now: Now, decimal: str) -> When:
+    return numeric_day_and_month(now._replace(day_first=True), decimal)._replace(doubt="alone")
+
+
+@rule("DATE", "the DIGITS")
+def unmarked_day_of_month(now: Now, digits: str) -> When | None:
+    when = day_of_month(now, int(digits))
+    return when and when._replace(doubt="alone")
 
 
 @rule("DATE", "WEEKDAY ,? DECIMAL", "WHICH WEEKDAY ,? DECIMAL")
@@ -169,7 +192,14 @@ def quarter(now: Now, number: str) -> When | None:
     return when and when._replace(doubt="label")
 
 
-@rule("DATE", "the? ORD:number quarter")
+@rule("DATE", "TWO_DIGITS:year q DIGITS:number")
+def year_and_quarter(now: Now, year: int, number: str) -> When | None:
+    part = part_of_year(int(number), "quarter")
+    when = part and quarter_and_year(now, part, year)
+    return when and when._replace(doubt="tight")
+
+
+@rule("DATE", "the? ORD:number quarter", "quarter NUMBER")
 def ordinal_quarter(now: Now, number: int) -> When | None:
     return part_of_year(number, "quarter")
 
@@ -202,6 +232,25 @@ def iso_week(now: Now, year: int, week: int, day: int = 0) -> When:
     return fixed(period(date.fromisocalendar(year, week, day or 1), unit), unit)
 
 
+@rule("DATE", "day NUMBER of DATE:outer", "the? NUMBER nd|rd|th|saint day of DATE:outer")
+def day_of_period(now: Now, number: int, outer: When) -> When | None:
+    def pick(days: Days) -> Days | None:
+        day = add(days.first, number - 1, "day")
+        return one(day) if days.first <= day <= days.last else None
+
+    return outer.then(pick, "day") if outer.grain in ("month", "year") else None
+
+
+@rule("DATE", "NUMBER of DATE:outer")
+def number_of_month(now: Now, number: int, outer: When) -> When | None:
+    return day_of_period(now, number, outer) if outer.grain == "month" and not outer.cycle else None
+
+
+@rule("DATE", "the? ides of MONTH")
+def ides(now: Now, month: int) -> When:
+    return day_and_month(now, 15 if month in (3, 5, 7, 10) else 13, month)
+
+
 @rule("DATE", "the? SEASON")
 def season(now: Now, season: int) -> When:
     if now.country in wordlists.words(__package__, "context", "southern"):
@@ -222,27 +271,47 @@ def century(now: Now, number: int) -> When:
     return fixed(period(date((number - 1) * 100, 1, 1), "century"), "century")
 
 
-@rule("DATE", "DATE:inner {of}? DATE:outer", "DATE:outer ,|-? on|in? DATE:inner")
+@rule(
+    "DATE",
+    "DATE:inner {of}? DATE:outer",
+    "DATE:inner , in DATE:outer",
+    "DATE:outer ,|-? on|in? DATE:inner",
+)
 def date_within_period(now: Now, inner: When, outer: When) -> When | None:
     """ "June 2019", "the 5th of next month", "next week on Tuesday"."""
     holds = {"workweek": "week", "weekend": "week"}.get(outer.grain, outer.grain)
-    if inner.cycle != holds or outer.doubt == "fragment":
+    if inner.cycle != holds or outer.doubt == "fragment" or "alone" in (outer.doubt, inner.doubt):
         return None
     when = outer.then(lambda days: inner.place(days.first), inner.grain)
     # The doubt stays, because the words may end with the ordinal: "next month the 2nd edition".
-    doubt = "tail" if inner.doubt == "ordinal" else ""
+    doubt = "tail" if inner.doubt == "ordinal" else "this year" * (outer.doubt == "this year")
     return when._replace(
         clock=inner.clock, daypart=inner.daypart, ambiguous=inner.ambiguous, doubt=doubt
     )
 
 
-@rule("DATE", "WEEKDAY .|,|-? DATE:when", "WHICH WEEKDAY ,? DATE:when", "WEEKDAY ( DATE:when )")
-@rule("DATE", "WEEKDAY AT_TIME ,? on? DATE:when")
+@rule("DATE", "WEEKDAY:number from DATE:outer")
+def weekday_from_week(now: Now, number: int, outer: When) -> When | None:
+    return date_within_period(now, weekday(now, number), outer)
+
+
+@rule("DATE", "WEEKDAY - DATE:when")
+def weekday_dash_date(now: Now, weekday: int, when: When) -> When | None:
+    """If the date is not on that weekday, the dash makes a range."""
+    dated = weekday_and_date(now, weekday, when)
+    days = dated and dated.onward(now.today if dated.cycle else date.min)
+    return dated if days and days.first.weekday() == weekday else None
+
+
+@rule("DATE", "WEEKDAY .|,? DATE:when", "WHICH WEEKDAY ,? DATE:when", "WEEKDAY ( DATE:when )")
+@rule("DATE", "WHICH WEEKDAY ( DATE:when )", "WEEKDAY AT_TIME ,? on? DATE:when")
 def weekday_and_date(
     now: Now, weekday: int, when: When, which: str = "", at_time: tuple[time] | None = None
 ) -> When | None:
-    if when.grain != "day" or when.cycle == "week" or when.doubt in ("offset", "narrative"):
+    if when.grain != "day" or when.cycle == "week" or when.doubt in UNSETTLED:
         return None
+    if when.reason in ("time from now", "time ago", "counted from date"):
+        return None  # the weekday then picks a day in that week
     if at_time:
         when = when._replace(clock=at_time[0])
     matching = when.then(lambda days: days if days.first.weekday() == weekday else None, "day")

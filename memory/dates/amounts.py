@@ -7,6 +7,8 @@ from memory.dates.chart import rule
 from memory.dates.periods import DAYS_IN, MONTHS_IN, SECONDS_IN, Now, When, add, full_year
 
 Length = tuple[tuple[float, str], ...]  # "2 weeks and a day" is ((2, "week"), (1, "day"))
+# A clock time makes "sat" a day, but says nothing for these.
+KEPT_DOUBTS = ("offset", "narrative", "alone", "this")
 
 
 class Clock(NamedTuple):
@@ -93,6 +95,11 @@ def decimal_units(now: Now, decimal: str, unit: str) -> Length:
 @rule("SPAN", "half a|an? UNIT", "a half UNIT", "COUNT and a half UNIT")
 def half_units(now: Now, unit: str, count: int = 0) -> Length:
     return ((count + 0.5, unit),)
+
+
+@rule("SPAN", "a? quarter of? an hour")
+def quarter_hour(now: Now) -> Length:
+    return ((15, "minute"),)
 
 
 @rule("SPAN", "SPAN and a half")
@@ -228,7 +235,7 @@ def with_clock(when: When, clock: Clock) -> When | None:
         at = at.replace(hour=at.hour + when.daypart)
     elif clock.loose and at.hour < 7:  # people rarely make plans for the small hours
         at = at.replace(hour=at.hour + 12)
-    doubt = when.doubt if when.doubt in ("offset", "narrative") else "count" * clock.bare
+    doubt = when.doubt if when.doubt in KEPT_DOUBTS else "count" * clock.bare
     return when._replace(clock=at, doubt=doubt)
 
 
@@ -240,7 +247,13 @@ def day_and_time(now: Now, when: When, clock: Clock) -> When | None:
 @rule("DATE", "DATE:when DAYPART", "DATE:when ,? in the DAYPART", "DATE:when at|late|early DAYPART")
 @rule("DATE", "the DAYPART of DATE:when", "DATE:when MERIDIEM:daypart")
 def part_of_day(now: Now, when: When, daypart: int) -> When | None:
-    if when.grain != "day" or when.daypart is not None or when.doubt in ("ordinal", "number"):
+    if (
+        when.grain != "day"
+        or when.daypart is not None
+        or when.doubt in ("ordinal", "number", "alone")
+    ):
         return None
     at = when.clock and twelve_hour_time(now, when.clock, daypart)
-    return when._replace(daypart=daypart, clock=at, doubt="")
+    return when._replace(
+        daypart=daypart, clock=at, doubt=when.doubt if when.doubt in KEPT_DOUBTS else ""
+    )

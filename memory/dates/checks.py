@@ -1,88 +1,57 @@
 """Decide from the surrounding words whether a phrase that could be a date is one."""
 
-import re
 from collections.abc import Callable
 
 from memory.dates.lexer import lexicon
 from memory.dates.periods import When
 from memory.dates.site import Site, listed
 from memory.dates.tense import Lean, lean_of
+from memory.dates.usage import LIST_WORDS, is_date_word, is_named, is_other_use
 
-# Part of a longer code, amount, path or address.
-JOINED_BEFORE = re.compile(r"(?:[A-Za-z0-9_$€£¥#@]|\d[.,:/]|\w[/\\=]|[A-Z]-)\Z")
-JOINED_AFTER = re.compile(r"[A-Za-z0-9_%$€£°@]|[.,:/]\d|\.[a-z]{2,4}\b(?! )")
 NOUN_TAGS = ("NN", "NNS", "JJ")
-LIST_WORDS = ("and", "or", ",", "/", "-", "to", "through", "other", "single", "second", "the")
+CHAT_ENDS = ("", "x", "xx", "so", "but", "then", "lol", "tho", "?")
+SMALL_ORDINALS = ("first", "second", "third")
+CLEAR_ALONE = ("alone", "decade", "earlier", "later", "season", "shortly", "the period", "weekend")
 
 
 def is_date(when: When, site: Site) -> bool:
-    if is_joined(site) or is_habit(when, site) or misreads_verb(site):
-        return False
-    return not when.doubt or CHECKS[when.doubt](site)
-
-
-def is_joined(site: Site) -> bool:
-    before = JOINED_BEFORE.search(site.text, max(site.start - 2, 0), site.start)
-    if before and not (before[0].endswith("/") and is_date_word(site.before(2))):
-        return True
-    return bool(JOINED_AFTER.match(site.text, site.end))
-
-
-def is_date_word(word: str) -> bool:
-    return bool(lexicon().get(word, {}).keys() & {"WEEKDAY", "MONTH", "NAMED_DAY"})
-
-
-def is_habit(when: When, site: Site) -> bool:
-    """ "Every Monday and Friday", "Monday nights", "the 1st of each month"."""
-    if not when.cycle and when.doubt != "shift":
-        return False
-    if site.after() in listed("repeated_parts"):
-        return True
-    if site.after() == "of" and site.after(2) in listed("repeats"):
-        return True
-    for word in site.words_before(8):
-        if word not in LIST_WORDS and not is_date_word(word):
-            return word in listed("repeats") or (word == "a" and site.before(2) == "on")
-    return False
-
-
-def misreads_verb(site: Site) -> bool:
-    """ "This may take a while", "the first march", "5 sat down"."""
-    last, word = site.stop - 1, site.words[-1]
-    if word not in ("may", "march", "sat", "sun", "wed", "mar") or site.ends_clause:
-        return False
-    if site.text[site.tokens[last].start].isupper() or site.before() in ("in", "on"):
-        return False
-    if word == "may":
-        return site.next_tag in ("VB", "RB") or site.after() in ("be", "have", "not")
-    return site.tag(last).startswith("VB") and site.before() not in listed("before_weekday")
-
-
-def is_named(site: Site) -> bool:
-    """Part of a name or a title: "June Okafor", "Sunday Times"."""
-    if site.next_tag != "NNP" or is_date_word(site.after()):
-        return False
-    following = site.tokens[site.stop]
-    return site.text[following.start : following.end].istitle() and following.start == site.end + 1
+    alone = site.stands_alone and when.doubt in CLEAR_ALONE
+    return (alone or not when.doubt or CHECKS[when.doubt](site)) and not is_other_use(when, site)
 
 
 def month(site: Site) -> bool:
     word, cue = site.words[0], site.before()
     if word not in listed("homonyms"):
         return True
-    if site.text[site.end : site.end + 2].lower() in ("'s", "’s"):
+    if site.is_possessive:
         return False
     if cue in ("in", "since", "during") or site.stands_alone:
         return cue == "in" or not is_subject(site)
-    if cue in ("and", "or", ",", "/") and "MONTH" in lexicon().get(site.before(2), {}):
-        return site.before(2) not in listed("homonyms") or site.before(3) in ("in", "for", "during")
-    if is_named(site) or is_subject(site):
+    for joiner, other in ((cue, site.before(2)), (site.after(), site.after(2))):
+        if joiner in ("and", "or", ",", "/") and "MONTH" in lexicon().get(other, {}):
+            return other not in listed("homonyms") or are_months(site, joiner)
+    if is_named(site):
         return False
-    if word in ("march", "dec", "sep", "august") and site.tag(site.first) == "NNP":
-        return cue in listed("before_month") or cue in ("to", "is") or word != "august"
-    if cue in listed("before_name_too") or cue in ("to", "is"):
-        return is_about_time(site)
-    return cue in listed("before_month")
+    if is_subject(site) or site.next_tag == "MD":
+        return site.text.startswith("March", site.start) or bool(
+            listed("said_of_months") & set(site.words_after(4))
+        )
+    if word in ("march", "dec", "sep") and site.tag(site.first) == "NNP":
+        return cue != "with"
+    if word == "august" and cue in listed("before_month") and site.after() != ",":
+        return True
+    return (
+        is_about_time(site) if cue in listed("before_name_too") else cue in listed("before_month")
+    )
+
+
+def are_months(site: Site, joiner: str) -> bool:
+    """ "In April and May" and "April or May for the wedding", but not "lunch with April and May"."""
+    before = site.words_before(3)
+    if {"in", "during", "until", "since"} & set(before):
+        return True
+    near = listed("timely") & {*before, *site.words_after(6)}
+    return "with" not in before and (joiner == "or" or bool(near))
 
 
 def is_about_time(site: Site) -> bool:
@@ -108,7 +77,17 @@ def weekday(site: Site) -> bool:
         return cue != "a"
     if cue in listed("before_weekday") or site.stands_alone:
         return word != "sun" or site.next_tag not in ("NN", "NNS")
+    if site.after() in listed("after_weekday") and cue not in ("the", "a"):
+        return word != "sun" or site.after() not in ("is", "was")
+    if cue in listed("before_last_weekday") and (site.ends_clause or site.after() in CHAT_ENDS):
+        return True
     if is_date_word(site.before(2)) and cue in LIST_WORDS:
+        return True
+    if (
+        word == "sat"
+        and site.tag(site.first - 1) in ("NN", "NNS", "VBG")
+        and site.after() in CHAT_ENDS
+    ):
         return True
     if site.after() in ("or", "and", "/") and is_date_word(site.after(2)):
         return True
@@ -140,7 +119,10 @@ def year(site: Site) -> bool:
         return not is_round or cue in ("until", "before", "after")
     if cue in ("and", "or", ","):
         return site.before(2)[:2] in ("19", "20") and len(site.before(2)) == 4
-    return not is_round and cue not in listed("numbered") and site.tag(site.first - 1) != "NNP"
+    # As the object of a verb it is a title or a sum.
+    follows = site.tag(site.first - 1)
+    is_object = follows.startswith("VB") and cue not in listed("before_year_too")
+    return not is_round and not is_object and cue not in listed("numbered") and follows != "NNP"
 
 
 def is_recent(site: Site) -> bool:
@@ -159,7 +141,11 @@ def tail(site: Site) -> bool:
     last = site.tokens[site.stop - 1]
     if "ORD" not in last.symbols or site.ends_clause:
         return True
-    return site.next_tag not in (*NOUN_TAGS, "NNP", "CD") and site.after() not in ("of", "-", "one")
+    return site.next_tag not in (*NOUN_TAGS, "NNP", "CD", "JJS", "RBS") and site.after() not in (
+        "of",
+        "-",
+        "one",
+    )
 
 
 def ordinal(site: Site) -> bool:
@@ -167,12 +153,15 @@ def ordinal(site: Site) -> bool:
         return False
     in_digits, cue = site.words[-1][0].isdigit(), site.before()
     if site.stands_alone:
-        return in_digits
+        return in_digits or site.words[0] == "the" or site.words[0] not in SMALL_ORDINALS
     if site.words[0] != "the":
-        return in_digits and cue in ("on", "by", "until", "due")
+        is_street = site.after() == "and" and site.tag(site.stop + 1) == "NNP"
+        return in_digits and cue in ("on", "by", "until", "due") and not is_street
     if in_digits:
-        return cue in listed("before_ordinal") or (site.ends_clause and cue not in ("in", "at"))
-    small = site.words[1] in ("first", "second", "third")
+        return cue in listed("before_ordinal") or (
+            cue not in ("in", "at") and (site.ends_clause or site.after() in ("or", "and", "at"))
+        )
+    small = site.words[1] in SMALL_ORDINALS
     return cue in ("on", "by", "until") or (cue in listed("before_ordinal") and not small)
 
 
@@ -204,7 +193,12 @@ def season(site: Site) -> bool:
     if site.words == ["the", "fall"] and site.before() not in ("in", "until", "by", "for"):
         return False
     is_name = site.text[site.start].isupper() and site.before() != "in"
-    return cued and not is_name and site.after() != "of" and lean_of(site) is not Lean.NONE
+    if not cued or is_name or site.after() == "of":
+        return False
+    # In the simple present it is any summer: "it gets busy in the summer".
+    planned = any(site.tag(site.first - back) == "VBG" for back in range(1, 7))
+    limit = site.before() in ("until", "by")
+    return planned or limit or lean_of(site) not in (Lean.NONE, Lean.PRESENT)
 
 
 def decade(site: Site) -> bool:
@@ -222,7 +216,7 @@ def shift(site: Site) -> bool:
         is_copula = site.before(2) in ("is", "was", "it", "on", "in", "for", "during")
         return token is not None and is_object and not is_copula
     the = "the" in (site.before(), site.words[0])
-    return not (the and site.after() == "of")
+    return not (the and site.after() == "of") and site.before() not in listed("repeats")
 
 
 def offset(site: Site) -> bool:
@@ -239,13 +233,23 @@ def narrative(site: Site) -> bool:
 
 
 def later(site: Site) -> bool:
-    return site.ends_clause and narrative(site)
+    return site.ends_clause and site.words[-1] != "after" and narrative(site)
 
 
 def earlier(site: Site) -> bool:
-    if site.words[-1] == "back":
-        return site.ends_clause or site.next_tag not in ("IN", "RB", "TO")
-    return later(site)
+    is_back = site.words[-1] == "back"
+    return is_back and (site.ends_clause or site.next_tag not in ("IN", "RB", "TO"))
+
+
+def ahead(site: Site) -> bool:
+    """ "A week on Monday", but not "away for a week on Monday" or "it's been a week today"."""
+    return site.before() not in ("for", "been", "about") and not lean_of(site).is_past
+
+
+def is_range(site: Site) -> bool:
+    """ "Moved from Tuesday to Friday" names two days."""
+    moves = listed("moving") & set(site.words_before(7)) and "to" in site.words
+    return not moves and count(site) and tail(site)
 
 
 def is_tight(site: Site) -> bool:
@@ -253,6 +257,9 @@ def is_tight(site: Site) -> bool:
 
 
 CHECKS: dict[str, Callable[[Site], bool]] = {
+    "ahead": ahead,
+    "alone": lambda site: False,
+    "apart": lambda site: site.before() != "for" and tail(site),
     "code": lambda site: not listed("numbered") & set(site.words_before(3)),
     "count": count,
     "decade": decade,
@@ -266,13 +273,14 @@ CHECKS: dict[str, Callable[[Site], bool]] = {
     "number": number,
     "offset": offset,
     "ordinal": ordinal,
-    "range": lambda site: not listed("moving") & set(site.words_before(6)) and count(site),
+    "range": is_range,
     "season": season,
     "shift": shift,
     "short year": lambda site: site.next_tag not in (*NOUN_TAGS, "CD") and not measures(site),
+    "shortly": lambda site: site.words[0] == "in" and lean_of(site) is Lean.FUTURE,
     "stretch": shift,
     "tail": tail,
-    "the period": lambda site: site.before() in ("for", "during") and site.ends_clause,
+    "the period": lambda site: False,
     "this": lambda site: True,
     "this year": lambda site: site.after() != "of" and site.before() not in ("a", "per", "this"),
     "tight": is_tight,

@@ -1,5 +1,6 @@
 """Rules for holidays, built from data/holidays.toml."""
 
+import warnings
 from datetime import date
 from functools import lru_cache, partial
 from typing import Any
@@ -32,13 +33,12 @@ def day_in_year(entry: dict[str, Any], year: int) -> date | None:
         sunday = easter(year, EASTER_ORTHODOX if "orthodox" in entry else EASTER_WESTERN)
         return add(sunday, entry["easter"], "day")
     country, name = entry["listed"]
-    return listed_day(country, name, year)
+    return listed_days(country, year).get(name)
 
 
-@lru_cache(maxsize=512)
-def listed_day(country: str, name: str, year: int) -> date | None:
-    import warnings
-
+@lru_cache(maxsize=256)
+def listed_days(country: str, year: int) -> dict[str, date]:
+    """The first day of each of a country's holidays, by name."""
     import holidays
 
     categories = holidays.country_holidays(country).supported_categories
@@ -46,7 +46,11 @@ def listed_day(country: str, name: str, year: int) -> date | None:
         listed = holidays.country_holidays(
             country, years=year, observed=False, language="en_US", categories=categories
         )
-    return min(listed.get_named(name, lookup="istartswith"), default=None)
+    return {
+        name.removesuffix(" (estimated)"): day
+        for day in sorted(listed, reverse=True)
+        for name in listed.get_list(day)
+    }
 
 
 for names, definition in wordlists.load(__package__, "holidays").items():

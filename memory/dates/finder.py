@@ -1,18 +1,21 @@
 """Pick the dates out of all the phrases that the grammar finds."""
 
 import datetime as dt
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import TYPE_CHECKING
 
 # Importing these modules fills the table of rules.
-from memory.dates import absolute, amounts, feasts, parts, ranges, relative  # noqa: F401
-from memory.dates.chart import parse
+from memory.dates import absolute, amounts, counted, feasts, parts, ranges, relative  # noqa: F401
+from memory.dates.chart import Column, parse
 from memory.dates.checks import is_date
 from memory.dates.lexer import tokenize
+from memory.dates.neighbours import Found, counts_from, is_listed_day, place_together
 from memory.dates.periods import Now, When
 from memory.dates.site import Site, listed
 from memory.dates.tense import Lean, choose, lean_of
+from memory.dates.usage import is_habit
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -36,38 +39,69 @@ def find_dates(
     doc: "Doc", at: datetime, *, day_first: bool = False, country: str = "US"
 ) -> list[DateSpan]:
     """The dates in a parsed text, in order, counted from the wall clock of `at`."""
-    text, country = doc.text, country.upper()
-    now = Now(at.replace(tzinfo=None), at.date(), day_first, "GB" if country == "UK" else country)
+    country = "GB" if country.upper() == "UK" else country.upper()
+    now = Now(at.replace(tzinfo=None), at.date(), day_first, country)
+    found = list(read_dates(doc, now))
+    place_together(found, now)
+    return [
+        DateSpan(
+            one.site.start,
+            one.site.end,
+            *one.days,
+            time=one.when.clock,
+            ambiguous=one.when.ambiguous,
+            yearly=is_anniversary(one.when, one.site),
+            reason=one.when.reason + (one.placed or side_of(one, now.today)),
+        )
+        for one in found
+    ]
+
+
+def read_dates(doc: "Doc", now: Now) -> Iterator[Found]:
+    """From left to right, the longest phrase that its surroundings allow."""
+    text = doc.text
     tokens = tokenize(text)
-    found: list[DateSpan] = []
-    free = 0
+    previous, free = None, 0
     for first, column in enumerate(parse(tokens, now)):
-        if first < free or "DATE" not in column:
+        if first < free or ("DATE" not in column and "DAY" not in column):
             continue
-        for stop in sorted(column["DATE"], reverse=True):
-            when, site = column["DATE"][stop], Site(doc, text, tokens, first, stop)
-            if is_date(when, site):
-                # Words that name no day ("29 February 2025") aren't read again in pieces.
-                free = stop
-                found.extend(filter(None, [settle(when, site, now.today)]))
+        for when, site in readings(column, Site(doc, text, tokens, first, first), now):
+            if is_habit(when, site):
+                free = site.stop
                 break
-    return found
+            if counts_from(previous, when, site) or is_date(when, site):
+                # Words that name no day ("29 February this year") aren't read again in pieces.
+                free = site.stop
+                if one := settle(when, site, now.today):
+                    previous = one
+                    yield one
+                break
 
 
-def settle(when: When, site: Site, today: date) -> DateSpan | None:
+def readings(column: Column, start: Site, now: Now) -> Iterator[tuple[When, Site]]:
+    for stop, when in sorted(column.get("DATE", {}).items(), reverse=True):
+        yield when, start.up_to(stop)
+    for stop, number in sorted(column.get("DAY", {}).items(), reverse=True):
+        if is_listed_day(site := start.up_to(stop)) and (day := absolute.day_of_month(now, number)):
+            yield day._replace(doubt="", reason="day in a list"), site
+
+
+def settle(when: When, site: Site, today: date) -> Found | None:
     lean = lean_of(site) if when.cycle else Lean.NONE
-    yearly = when.cycle == "year" and when.grain == "day" and is_anniversary(site)
-    if yearly and not lean.is_past:
+    if not lean.is_past and is_anniversary(when, site):
         lean = Lean.FUTURE
     days = choose(when, today, lean)
-    if days is None:
-        return None
-    reason = when.reason
-    if when.cycle and not days.first <= today <= days.last:
-        reason += ", the one before" if days.last < today else ", the one to come"
-    return DateSpan(site.start, site.end, *days, when.clock, when.ambiguous, yearly, reason)
+    return days and Found(when, site, lean, days)
 
 
-def is_anniversary(site: Site) -> bool:
+def side_of(found: Found, today: date) -> str:
+    if not found.when.cycle or found.days.first <= today <= found.days.last:
+        return ""
+    return ", the one before" if found.days.last < today else ", the one to come"
+
+
+def is_anniversary(when: When, site: Site) -> bool:
+    if when.cycle != "year" or when.grain != "day" or when.reason == "holiday":
+        return False
     near = site.words_before(7) + site.words_after(5)
     return not listed("yearly").isdisjoint(near) and "party" not in near

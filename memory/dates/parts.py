@@ -62,7 +62,7 @@ def halves(days: Days) -> tuple[Days, Days]:
 
 
 def is_long(when: When) -> bool:
-    return when.grain not in ("day", "range") and when.doubt != "fragment"
+    return when.grain not in ("day", "range") and when.doubt not in ("fragment", "alone")
 
 
 @rule("DATE", "early -|in? DATE:when", "the? early part of DATE:when")
@@ -103,6 +103,17 @@ def end_of_period(now: Now, when: When) -> When | None:
 def end_of_current_period(now: Now, unit: str) -> When | None:
     fits = unit in ("week", "month", "quarter", "year")
     return fixed(one(period(now.today, unit).last), "day") if fits else None
+
+
+@rule("DATE", "the? beginning of UNIT")
+def start_of_current_period(now: Now, unit: str) -> When | None:
+    fits = unit in ("week", "month", "quarter", "year")
+    return fixed(one(period(now.today, unit).first), "day") if fits else None
+
+
+@rule("DATE", "eow")
+def end_of_week(now: Now) -> When:
+    return fixed(one(period(now.today, "workweek").last), "day")
 
 
 @rule("DATE", "eom")

@@ -2,13 +2,13 @@
 
 from datetime import date, datetime, time
 
-from memory.dates.absolute import day_and_month, day_of_month, year
+from memory.dates.absolute import day_and_month, day_of_month, numeric_date, year
 from memory.dates.amounts import Length, moved
 from memory.dates.chart import rule
 from memory.dates.periods import DAY, Days, Now, When, fixed, one
 
 CYCLES = ("week", "month", "year", "")  # from the least to the most settled
-NOT_ENDS = ("fragment", "the period", "this year", "later", "earlier")
+NOT_ENDS = ("fragment", "the period", "this year", "later", "earlier", "alone")
 
 
 @rule("DATE", "DATE:start {to} DATE:end", "between DATE:start and|{to} DATE:end")
@@ -39,7 +39,7 @@ def date_range(now: Now, start: When, end: When) -> When | None:
     if not when.cycle and not when.at(now.today):
         return None
     shared = start.doubt if start.doubt == end.doubt else ""
-    doubt = {"year": "years", "ordinal": "tail", "fraction": "fraction"}.get(shared, "range")
+    doubt = {"year": "years", "fraction": "fraction"}.get(shared, "range")
     ambiguous = start.ambiguous or end.ambiguous
     return when._replace(clock=start.clock, ambiguous=ambiguous, doubt=doubt, reason="date range")
 
@@ -54,7 +54,7 @@ def days_before_month(now: Now, day: int, end: When) -> When | None:
 
 
 @rule("DATE", "MONTH .? DAY:first {to} DAY:last", "between MONTH .? DAY:first and DAY:last")
-@rule("DATE", "DAY:first {to} DAY:last of? MONTH")
+@rule("DATE", "DAY:first .? {to} the? DAY:last of|.? MONTH")
 def days_of_month(now: Now, month: int, first: int, last: int) -> When | None:
     if first >= last:
         return None
@@ -64,6 +64,26 @@ def days_of_month(now: Now, month: int, first: int, last: int) -> When | None:
 @rule("DATE", "MONTH .? DAY:first and|/ DAY:last", "DAY:first and|/ DAY:last of? MONTH")
 def two_days_running(now: Now, month: int, first: int, last: int) -> When | None:
     return days_of_month(now, month, first, last) if last == first + 1 else None
+
+
+@rule("DATE", "DAY:first {to} DAY:last of|in? DATE:month")
+def days_of_period(now: Now, first: int, last: int, month: When) -> When | None:
+    """ "4-23 next month"."""
+
+    def pick(days: Days) -> Days:
+        return Days(days.first.replace(day=first), days.first.replace(day=last))
+
+    return (
+        month.then(pick, "range")
+        if first < last and month.reason == "this next or last period" and month.grain == "month"
+        else None
+    )
+
+
+@rule("DATE", "TRIPLE:start / TRIPLE:end")
+def iso_interval(now: Now, start: str, end: str) -> When | None:
+    first, last = numeric_date(now, start), numeric_date(now, end)
+    return first and last and date_range(now, first, last)
 
 
 @rule("DATE", "YEAR:first -|/ TWO_DIGITS:last")
@@ -96,6 +116,6 @@ def length_from_date(now: Now, length: Length, start: When) -> When | None:
     def last_day(first: date) -> date:
         return moved(datetime.combine(first, time()), length, 1).date() - DAY
 
-    if start.grain != "day" or last_day(now.today) < now.today:
+    if start.grain != "day" or start.cycle == "week" or last_day(now.today) < now.today:
         return None
     return start.then(lambda days: Days(days.first, last_day(days.first)), "range")

@@ -1,4 +1,4 @@
-"""Rules for dates that are counted from today or from another date."""
+"""Rules for dates that are named by their place beside today: this, next and last."""
 
 from datetime import date, datetime, time
 
@@ -35,6 +35,16 @@ def named_day(now: Now, days: int = 0) -> When:
     return fixed(one(now.today + DAY * days), "day")
 
 
+@rule("DATE", "right? now", "at the? moment|present time?", "moments ago", "the? end of the day")
+def present_moment(now: Now) -> When:
+    return named_day(now)._replace(doubt="alone")
+
+
+@rule("DATE", "DIRECTION NAMED_DAY:days")
+def day_beyond(now: Now, direction: int, days: int) -> When | None:
+    return named_day(now, 2 * days)._replace(doubt="alone") if days == direction else None
+
+
 @rule("DATE", "eod|cob on? DATE:when", "end of day|business on? DATE:when", "DATE:when eod|cob")
 def close_of_day(now: Now, when: When) -> When | None:
     return when._replace(doubt="") if when.grain == "day" else None
@@ -63,12 +73,17 @@ def this_next_or_last_period(now: Now, which: str, unit: str) -> When:
     return fixed(period(day, unit), grain_of(unit), doubt)
 
 
+@rule("DATE", "weekend")
+def bare_weekend(now: Now) -> When:
+    return the_weekend(now)._replace(doubt="alone")
+
+
 @rule("DATE", "the weekend")
 def the_weekend(now: Now) -> When:
     return When(lambda day: period(day, "weekend"), "weekend", "week", doubt="weekend")
 
 
-@rule("DATE", "the UNIT")
+@rule("DATE", "the whole|entire? UNIT", "all UNIT")
 def current_period(now: Now, unit: str) -> When | None:
     """A date mostly as part of one: "the end of the month"."""
     if unit == "weekend":
@@ -78,6 +93,8 @@ def current_period(now: Now, unit: str) -> When | None:
 
 @rule("DATE", "the WHICH UNIT")
 def the_next_or_last_period(now: Now, which: str, unit: str) -> When | None:
+    if unit in SECONDS_IN:  # "at the last minute"
+        return None
     if which in ("past", "last") and unit not in ("day", "weekend", "quarter"):
         return rolling_period(now, -1, unit)._replace(doubt="stretch")
     when = this_next_or_last_period(now, which, unit)
@@ -110,6 +127,11 @@ def this_next_or_last_weekday(now: Now, which: str, number: int) -> When:
     return fixed(when.at(add(now.today, shift, "week")), "day", "shift")
 
 
+@rule("DATE", "the following|next WEEKDAY:number")
+def following_weekday(now: Now, number: int) -> When:
+    return fixed(weekday(now, number).after(now.today), "day", "narrative")
+
+
 @rule("DATE", "WEEKDAY:number next|coming")
 def weekday_next(now: Now, number: int) -> When:
     return fixed(weekday(now, number).after(now.today), "day", "short year")
@@ -122,7 +144,7 @@ def weekday_last(now: Now, number: int) -> When:
 
 @rule("DATE", "WHICH DATE:when")
 def this_next_or_last_occurrence(now: Now, which: str, when: When) -> When | None:
-    if when.cycle != "year" or when.doubt in ("fraction", "fragment"):
+    if when.cycle != "year" or when.doubt == "fragment":
         return None
     shift = shift_of(which)
     if shift == 0:
@@ -133,7 +155,9 @@ def this_next_or_last_occurrence(now: Now, which: str, when: When) -> When | Non
 
 @rule("DATE", "the? UNIT DIRECTION SHIFT")
 def period_after_next(now: Now, unit: str, direction: int, shift: int) -> When | None:
-    days = period(add(now.today, 2 * shift, unit), unit)
+    days = period(add(now.today, direction + shift, unit), unit)
+    if shift == 0:
+        return fixed(days, grain_of(unit), "alone")
     return fixed(days, grain_of(unit)) if shift == direction else None
 
 
@@ -151,121 +175,6 @@ def night_before_last(now: Now) -> When:
     return named_day(now, -2)._replace(daypart=12)
 
 
-def offset(now: Now, length: Length, direction: int, doubt: str = "") -> When:
-    moment = moved(now.moment, length, direction)
-    unit = length[-1][1]
-    if unit == "weekend":
-        return fixed(period(moment.date(), unit), unit, doubt)
-    clock = moment.time().replace(microsecond=0) if unit in SECONDS_IN else None
-    return fixed(one(moment.date()), "day", doubt)._replace(clock=clock)
-
-
-@rule("DATE", "LENGTH ago", "LENGTH ago today", "LENGTH before now")
-def time_ago(now: Now, length: Length) -> When:
-    return offset(now, length, -1)
-
-
-@rule("DATE", "LENGTH earlier|back|before|prior", "the day before")
-def time_earlier(now: Now, length: Length = ((1, "day"),)) -> When:
-    return offset(now, length, -1, "earlier")
-
-
-@rule("DATE", "in? LENGTH from|after now", "LENGTH hence", "in LENGTH time", "LENGTH today")
-def time_from_now(now: Now, length: Length) -> When:
-    return offset(now, length, 1)
-
-
-@rule("DATE", "in around|just|exactly|only|another? LENGTH")
-def in_time(now: Now, length: Length) -> When:
-    return offset(now, length, 1, "offset")
-
-
-@rule("DATE", "LENGTH later|out|after|ahead", "after LENGTH", "the day after")
-def time_later(now: Now, length: Length = ((1, "day"),)) -> When:
-    return offset(now, length, 1, "later")
-
-
-@rule("DATE", "within the? next? LENGTH")
-def within_time(now: Now, length: Length) -> When:
-    return fixed(Days(now.today, moved(now.moment, length, 1).date()), "range", "offset")
-
-
-@rule("DATE", "in? LENGTH DIRECTION DATE:when", "the? day DIRECTION DATE:when")
-@rule("DATE", "LENGTH on DATE:when")
-def counted_from_date(
-    now: Now, when: When, length: Length = ((1, "day"),), direction: int = 1
-) -> When | None:
-    def count(days: Days) -> Days:
-        edge = days.last if direction > 0 else days.first
-        return one(moved(datetime.combine(edge, time()), length, direction).date())
-
-    if length[-1][1] in SECONDS_IN or when.doubt in ("year", "the period", "fraction"):
-        return None
-    counted = when.then(count, "day")
-    # "A week from Friday" counts from the Friday to come, not from the one just gone.
-    if when.cycle == "week" and direction > 0:
-        return fixed(counted.at((when.onward(now.today) or one(now.today)).first), "day")
-    return counted
-
-
-@rule("DATE", "LENGTH prior to DATE:when", "LENGTH ago DATE:when")
-@rule("DATE", "the night before DATE:when", "the eve of DATE:when")
-def counted_back_from_date(now: Now, when: When, length: Length = ((1, "day"),)) -> When | None:
-    if when.cycle == "week" and length[0][1] != "day":
-        return None
-    return counted_from_date(now, when, length, -1)
-
-
-@rule("DATE", "DATE:when week")
-def week_on_day(now: Now, when: When) -> When | None:
-    """ "Tuesday week" and "tomorrow week"."""
-    later = counted_from_date(now, when, ((1, "week"),))
-    fits = when.doubt == "weekday" or when.reason == "named day"
-    return later._replace(doubt="short year") if later and fits else None
-
-
-@rule("DATE", "WEEKDAY:number ,? in LENGTH time?", "WEEKDAY:number ,? LENGTH from now|today")
-@rule("DATE", "in LENGTH time? ,? on WEEKDAY:number", "LENGTH from now ,? on WEEKDAY:number")
-def weekday_after_time(now: Now, number: int, length: Length, direction: int = 1) -> When:
-    return fixed(one(weekday_in(moved(now.moment, length, direction).date(), number)), "day")
-
-
-@rule("DATE", "WEEKDAY:number ,? LENGTH ago", "LENGTH ago ,? on? WEEKDAY:number")
-def weekday_some_time_ago(now: Now, number: int, length: Length) -> When:
-    return weekday_after_time(now, number, length, -1)
-
-
-@rule("DATE", "COUNT WEEKDAYS from now|today", "in COUNT WEEKDAYS")
-def weekdays_from_now(now: Now, count: int, weekdays: int) -> When:
-    return fixed(one(nth_weekday(one(now.today + DAY), weekdays, count)), "day")
-
-
-@rule("DATE", "COUNT WEEKDAYS ago|back")
-def weekdays_ago(now: Now, count: int, weekdays: int) -> When:
-    return fixed(one(nth_weekday(one(now.today - DAY), weekdays, -count)), "day")
-
-
-@rule("DATE", "the? ORD:nth? WEEKDAY:number DIRECTION DATE:when")
-def weekday_beside_date(
-    now: Now, number: int, direction: int, when: When, nth: int = 1
-) -> When | None:
-    def pick(days: Days) -> Days:
-        return one(nth_weekday(Days(days.last + DAY, days.first - DAY), number, nth * direction))
-
-    return when.then(pick, "day") if when.doubt not in ("year", "the period") else None
-
-
-@rule("DATE", "the UNIT DIRECTION DATE:when")
-def period_beside_date(now: Now, unit: str, direction: int, when: When) -> When | None:
-    def pick(days: Days) -> Days:
-        edge = days.last if direction > 0 else days.first
-        own = period(edge, unit)
-        beside = own.first > edge if direction > 0 else own.last < edge
-        return own if beside else period(add(edge, direction, unit), unit)
-
-    return when.then(pick, unit) if unit != "day" and when.doubt != "year" else None
-
-
 @rule("DATE", "the? week of|{starting}|ending on? DATE:when", "w / c DATE:when")
 def week_of_date(now: Now, when: When) -> When | None:
     fits = when.grain == "day"
@@ -278,7 +187,7 @@ def weekend_of_date(now: Now, when: When, year: int = 0) -> When | None:
         """The nearest weekend, and the Monday or Friday that makes it a long one."""
         day = days.first
         weekend = period(day - 3 * DAY if day.weekday() < 2 else day, "weekend")
-        if when.reason != "holiday" and day.weekday() != 4:
+        if when.reason != "holiday" and day.weekday() not in (0, 4):
             return weekend
         return Days(min(day, weekend.first), max(day, weekend.last))
 

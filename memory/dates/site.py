@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from memory import wordlists
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from spacy.tokens import Token as Parsed
 
 SENTENCE_ENDS = frozenset(".!?;")
+CLAUSE_BREAKS = frozenset((",", ":", "-", "(", "but", "so", "and"))
 CLAUSE_END = re.compile(r"[ \t]{0,9}(?:$|\n|[^\w\s%$€£'’-])")
 
 
@@ -40,6 +42,9 @@ class Site:
     def words(self) -> list[str]:
         return [token.word for token in self.tokens[self.first : self.stop]]
 
+    def up_to(self, stop: int) -> "Site":
+        return Site(self.doc, self.text, self.tokens, self.first, stop)
+
     def before(self, distance: int = 1) -> str:
         return self.tokens[self.first - distance].word if self.first >= distance else ""
 
@@ -51,6 +56,9 @@ class Site:
         """The nearest first, and none from an earlier sentence."""
         return in_sentence(self.tokens[max(self.first - count, 0) : self.first][::-1])
 
+    def clause_before(self, count: int) -> list[str]:
+        return list(takewhile(lambda word: word not in CLAUSE_BREAKS, self.words_before(count)))
+
     def words_after(self, count: int) -> list[str]:
         return in_sentence(self.tokens[self.stop : self.stop + count])
 
@@ -61,7 +69,12 @@ class Site:
     @property
     def stands_alone(self) -> bool:
         """It is the whole message, as in a short answer."""
-        return self.first == 0 and self.after() in ("", ".", "?", "!") and not self.after(2)
+        opens = self.first == 0 or (self.first == 1 and self.before() in listed("leading"))
+        return opens and self.after() in ("", ".", "?", "!") and not self.after(2)
+
+    @property
+    def is_possessive(self) -> bool:
+        return self.text[self.end : self.end + 2].lower() in ("'s", "’s")
 
     def parsed(self, place: int) -> "Parsed | None":
         """spaCy's token for one of ours."""

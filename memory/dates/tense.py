@@ -19,7 +19,8 @@ class Lean(Enum):
 
     PAST = 1000.0
     LIKELY_PAST = 2.0
-    NONE = 0.5
+    EITHER = 1.0
+    NONE = 0.2
     PRESENT = 0.06
     FUTURE = 0.0
 
@@ -45,64 +46,121 @@ def choose(when: When, today: date, lean: Lean) -> Days | None:
         return past or coming
     if when.doubt == "this" and lean is Lean.NONE and own and today.weekday() < 5:
         return own
-    if when.cycle == "week":
+    if when.cycle == "week" and lean is not Lean.EITHER:
         return past if lean.is_past else coming
     return past if (today - past.last).days < lean.value * (coming.first - today).days else coming
 
 
 def lean_of(site: Site) -> Lean:
-    before = [word for word in site.words_before(3) if word not in ("the", "this")][:1] or [""]
-    if before[0] == "since":
-        return Lean.PAST
     token = site.parsed(site.stop - 1)
+    cue = next((word for word in site.words_before(3) if word not in ("the", "this")), "")
     if token is None:
         return Lean.NONE
-    if before[0] in ("is", "it") and {"it", "today"} & set(site.words_before(2)):
-        return Lean.NONE  # "it's Friday"
-    verb, direct = governing_verb(token)
-    lean = Lean.NONE if verb is None else tense_of(verb)
-    if verb is None or not lean.is_past:
+    if lean := lean_of_cue(site, cue):
         return lean
-    if verb.lemma_.lower() in listed("planning") and before[0] not in ("on", "in", ""):
+    verb, direct = governing_verb(token, site)
+    # A "sat" that was parsed as a verb spoils the whole tree.
+    if verb is None or (site.tag(site.first) == "VBD" and not direct):
+        return lean_of_fragment(site)
+    lean = tense_of(verb)
+    if not lean.is_past:
+        return lean
+    if looks_ahead(site, cue, verb, token):
         return Lean.PRESENT
-    if before[0] in listed("forward_prepositions"):
-        return lean_of_goal(site, verb, before[0])
-    if verb.lemma_.lower() in listed("planning") and is_plan(verb, token):
-        return Lean.PRESENT
-    return lean if direct else Lean.LIKELY_PAST
+    if cue == "from":
+        return Lean.EITHER
+    # "Was away until Friday" looks back, but a limit can lie ahead of its verb.
+    return lean if direct and cue not in listed("forward_prepositions") else Lean.LIKELY_PAST
 
 
-def lean_of_goal(site: Site, verb: "Token", preposition: str) -> Lean:
-    """ "Moved it to Friday" looks ahead; "was away until Friday" looks back."""
-    if preposition in ("for", "to", "due") or verb.lemma_ in ("give", "get", "say", "tell"):
-        return Lean.PRESENT if site.before(2) != "from" or preposition == "to" else Lean.NONE
-    return Lean.LIKELY_PAST
+def lean_of_cue(site: Site, cue: str) -> Lean | None:
+    """Some words settle it, whatever the verb."""
+    clause = site.clause_before(6)
+    if cue == "since":
+        return Lean.PAST
+    if site.stands_alone:
+        return Lean.PRESENT
+    if cue in ("is", "it") and {"it", "today"} & set(clause[:2]) and site.before(3) != "when":
+        return Lean.NONE  # "it's Friday"
+    if cue == "about" and site.is_possessive:
+        return Lean.EITHER
+    if "due" in clause[:3]:
+        return Lean.EITHER if {"was", "were"} & set(clause) else Lean.PRESENT
+    if cue in ("from", "after") and listed("aftermath") & set(clause[:3]):
+        return Lean.LIKELY_PAST
+    return Lean.LIKELY_PAST if {"thanks", "thank"} & set(clause) and cue == "on" else None
+
+
+def lean_of_fragment(site: Site) -> Lean:
+    """Chat drops its subjects, and the parser then misses the verb: "Ran 10k on Sunday"."""
+    clause = site.clause_before(WINDOW)
+    if listed("past_forms") & set(clause):
+        return Lean.LIKELY_PAST
+    judged = clause and clause[-1] in listed("verdicts") and not {"luck", "news"} & set(clause)
+    return Lean.LIKELY_PAST if judged else Lean.NONE
+
+
+def looks_ahead(site: Site, cue: str, verb: "Token", token: "Token") -> bool:
+    """The verb is past, but the date is one that it set: "moved it to Friday"."""
+    lemma = verb.lemma_.lower()
+    if cue in listed("starting"):
+        return lemma != "be"
+    if cue in ("for", "to") or (cue == "from" and site.after() == "to"):
+        return site.before(2) != "from" or cue == "to"
+    if cue in listed("forward_prepositions") and lemma in ("give", "get", "say", "tell"):
+        return True
+    if lemma in listed("acquiring"):
+        return bool(listed("events") & set(site.clause_before(3)))
+    if lemma not in listed("planning") and not (lemma == "move" and token.i < verb.i):
+        return False
+    if token.i < verb.i:  # "Monday's call was postponed", but not "On Monday I booked it"
+        return token.dep_ in ("poss", "compound") or token.head.head.pos_ == "NOUN"
+    return cue not in ("on", "in") or is_plan(verb, token)
 
 
 def is_plan(verb: "Token", token: "Token") -> bool:
-    """In "booked a table on Friday" the day is the table's; in "booked it on Friday", the call's."""
+    """In "booked a table on Friday" the day is the table's, unlike in "booked it on Friday"."""
     between = verb.doc[verb.i + 1 : token.i][:WINDOW]
-    return verb.lemma_ == "wish" or any(word.pos_ in ("NOUN", "VERB") for word in between)
+    return any(word.pos_ in ("NOUN", "VERB") for word in between)
 
 
-def governing_verb(token: "Token") -> tuple["Token | None", bool]:
-    """The verb that the date belongs to, and whether the parse says so or it is only the nearest."""
-    for head in islice(token.ancestors, WINDOW):
-        if head.pos_ in ("VERB", "AUX") and head.dep_ != "amod":
-            return head, True
+def governing_verb(token: "Token", site: Site) -> tuple["Token | None", bool]:
+    """The date's verb, and whether the parse says so or it is only the nearest."""
+
+    def is_verb(word: "Token") -> bool:
+        outside = not site.start <= word.idx < site.end
+        return outside and word.pos_ in ("VERB", "AUX") and word.dep_ != "amod"
+
     doc = token.doc
+    # In "saw the vet, check-up on Friday" the date has a clause of its own, with no verb.
+    clause = site.clause_before(WINDOW)
+    has_topic = any(site.tag(site.first - n)[:2] == "NN" for n in range(1, len(clause) + 1))
+    opens = site.first - len(clause)
+    apart = has_topic and site.before(len(clause) + 1) in (",", "-") and site.tag(opens) != "IN"
+    limit = site.tokens[opens].start if apart else 0
+    head = next(filter(is_verb, islice(token.ancestors, WINDOW)), None)
+    if head is not None and head.idx >= limit:
+        return head, True
     for step in (-1, 1):
         for place in range(token.i + step, token.i + step * WINDOW, step):
-            if not 0 <= place < len(doc) or doc[place].text in (".", "!", "?"):
+            if not 0 <= place < len(doc) or doc[place].text in ".!?" or doc[place].idx < limit:
                 break
-            if doc[place].pos_ in ("VERB", "AUX"):
+            if is_verb(doc[place]):
                 return doc[place], False
     return None, False
 
 
+def helpers_of(verb: "Token") -> list["Token"]:
+    return [word for word in islice(verb.lefts, WINDOW) if word.dep_ in ("aux", "auxpass")]
+
+
 def tense_of(verb: "Token") -> Lean:
+    if verb.dep_ == "ccomp" and verb.head.lemma_ in ("want", "need", "wish"):
+        return Lean.PRESENT  # "wants it changed on Monday"
+    if verb.dep_ == "ccomp" and verb.head.lemma_ in ("say", "tell") and verb.tag_ == "VBG":
+        return Lean.PRESENT  # "said she was coming on Monday"
     for _ in range(WINDOW):
-        helpers = [word for word in islice(verb.lefts, WINDOW) if word.dep_ in ("aux", "auxpass")]
+        helpers = helpers_of(verb)
         lean = own_tense(verb, helpers)
         if lean is not None:
             return lean
@@ -111,8 +169,10 @@ def tense_of(verb: "Token") -> Lean:
         # An infinitive or a participle takes its time from the verb above it.
         verb = verb.head
         if verb.lemma_.lower() in listed("planning") or verb.lower_ in ("going", "gon"):
-            return Lean.PRESENT
-        if verb.lemma_ in ("tell", "decide") and any(word.tag_ == "TO" for word in helpers):
+            # "Was supposed to come on Monday": the plan is off, and its day is near.
+            was = any(word.tag_ == "VBD" for word in helpers_of(verb))
+            return Lean.EITHER if was and verb.lemma_ in listed("intending") else Lean.PRESENT
+        if verb.lemma_ in ("say", "tell", "decide") and any(word.tag_ == "TO" for word in helpers):
             return Lean.PRESENT
     return Lean.PRESENT
 
@@ -131,6 +191,8 @@ def own_tense(verb: "Token", helpers: list["Token"]) -> Lean | None:
         return Lean.LIKELY_PAST if perfect and not has_got else Lean.PRESENT
     if verb.tag_ == "VBD":
         return Lean.PAST
+    if not helpers and verb.lower_ in listed("past_forms"):
+        return Lean.LIKELY_PAST if verb.dep_ != "xcomp" else None
     if verb.tag_ == "VBN" and "TO" not in tags:  # chat drops the subject: "Landed on Monday"
         return Lean.LIKELY_PAST if verb.dep_ in ("ROOT", "advcl", "ccomp", "dep") else None
     return Lean.PRESENT if verb.tag_ in ("VBZ", "VBP", "MD") else None
