@@ -47,7 +47,7 @@ def checked_type(type: object) -> str:
     word = checked_label("type", type).strip().lower()
     if word == DATE or not re.fullmatch("[a-z][a-z0-9_]*", word):
         raise InputError(
-            f"{word!r} can't be given as a type. Use {', '.join(NAMED_TYPES)} or a word of your own."
+            f"{word!r} can't be a type here. Use {', '.join(NAMED_TYPES)} or a word of your own."
         )
     near = ["person"] if word == "people" else get_close_matches(word, NAMED_TYPES, 1, 0.9)
     return near[0] if near else word

@@ -17,7 +17,9 @@ def rebuild(engine: Engine, user: str) -> list[str]:
         before = {profile.id: profile for profile in session.derived.profiles()}
         engine.pipeline.deriver(session).replay(0)
         session.log.start_epoch()
-        return list(_changes(session, before))
+        changes = list(_changes(session, before))
+    engine.database.scrub()
+    return changes
 
 
 def _refresh_cache(engine: Engine, user: str) -> None:

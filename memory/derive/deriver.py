@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from memory.derive import decisions
 from memory.derive.entities import add_links, refold, relink
-from memory.derive.ids import Ids, Origins
+from memory.derive.ids import Ids
 from memory.derive.linking import link_all
 from memory.extract.finder import Finder
 from memory.extract.parsing import unpack_parse
@@ -16,6 +16,7 @@ from memory.log import DECISIONS, Entry
 from memory.resolve.protocol import SELF, Link, Utterance
 from memory.settings import Settings
 from memory.store.session import Session
+from memory.store.writer import Origins
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -47,7 +48,7 @@ class Deriver:
     def replay(self, since: int) -> None:
         """Derive again from this position on. No model runs: their results are cached."""
         session = self._session
-        self._origins = {row[:3]: row[3] for row in self._store.origins(since)}
+        self._origins = self._store.origins_since(since)
         refold(self._store, self._store.rewind(since))
         queued = session.queue.seqs()
         for entry in session.log.since(since):

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import count
 
 from memory.extract.spans import Span
@@ -10,8 +10,7 @@ from memory.log import Entry
 from memory.resolve.protocol import SELF, Link
 from memory.store.anchor_table import Anchor
 from memory.store.session import Session
-
-Origins = Mapping[tuple[int, int, int], str | None]  # by (seq, start, end), before a replay
+from memory.store.writer import Origins
 
 
 def opaque_id(*parts: object) -> str:

@@ -1,7 +1,7 @@
 """What the models made of each message, so that deriving again runs none of them."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from memory.extract.protocol import Name
 from memory.store.codec import dump
@@ -39,7 +39,3 @@ class CacheTable(UserTable):
     def _stale(self, table: str, version: str) -> list[int]:
         sql = f"SELECT seq FROM {table} WHERE user_id = ? AND version <> ? ORDER BY seq"
         return self._column(sql, version)
-
-    def remove(self, seqs: Collection[int]) -> None:
-        for table in ("em_readings", "em_search"):
-            self._run_in(f"DELETE FROM {table} WHERE user_id = ? AND seq IN ({{}})", seqs)

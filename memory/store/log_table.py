@@ -45,6 +45,10 @@ class LogTable(UserTable):
             ],
         )
 
+    def rename_thread(self, old: str, new: str) -> None:
+        sql = "UPDATE em_log SET thread = ? WHERE user_id = ? AND thread = ?"
+        self._connection.run(sql, new, self._user, old)
+
     def remove(self, seq: int) -> None:
         for table in ("em_log", "em_queue", "em_anchors"):
             self._run(f"DELETE FROM {table} WHERE user_id = ? AND seq = ?", seq)

@@ -13,6 +13,10 @@ from memory.store.codec import LINK_COLUMNS, dump, dump_statements, link_row, pa
 from memory.store.database import Row
 from memory.store.reader import KEY_LENGTH, Reader
 
+# The entity that each link was first given, by its (seq, start, end).
+Origins = dict[tuple[int, int, int], str | None]
+
+ORIGINS = "SELECT seq, start_at, end_at, origin_id FROM em_links WHERE user_id = ?"
 AT_LINK = "user_id = ? AND seq = ? AND start_at = ? AND end_at = ?"
 
 
@@ -51,10 +55,11 @@ class Writer(Reader):
             [row for row in rows if row[:3] in gone],
         )
 
-    def origins(self, since: int) -> list[Row]:
-        """Each link's place and the entity it was first given: (seq, start, end, entity id)."""
-        sql = "SELECT seq, start_at, end_at, origin_id FROM em_links WHERE user_id = ? AND seq >= ?"
-        return self._run(sql + " ORDER BY seq, start_at, end_at", since)
+    def origins_since(self, seq: int) -> Origins:
+        return {row[:3]: row[3] for row in self._run(ORIGINS + " AND seq >= ?", seq)}
+
+    def origins_in(self, seqs: Collection[int]) -> Origins:
+        return {row[:3]: row[3] for row in self._run_in(ORIGINS + " AND seq IN ({})", seqs)}
 
     def rewind(self, to: int) -> set[str]:
         """Take back all that was derived from this position on; return the entities it touched."""

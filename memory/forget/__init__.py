@@ -1,0 +1,70 @@
+"""Forget an entity, a message or a user, down to the bytes."""
+
+from collections.abc import Callable
+
+from memory import views
+from memory.engine import Engine
+from memory.errors import ResourceError
+from memory.extract.parsing import parser
+from memory.forget.echoes import add_echoes
+from memory.forget.erase import erase
+from memory.forget.plan import Plan
+from memory.forget.references import plan_entity
+from memory.log import MESSAGE
+from memory.recall.embedder import load_embedder
+from memory.store.session import Session
+
+
+def forget_entity(engine: Engine, user: str, entity_id: str, dry_run: bool) -> list[str]:
+    def make_plan(session: Session) -> Plan:
+        return plan_entity(session, views.profile_of(session, entity_id), engine.settings.pipeline)
+
+    # Processed messages are told apart by their links, pending ones by their words alone.
+    engine.flush(user, engine.settings.wait)
+    return _forget(engine, user, make_plan, dry_run)
+
+
+def forget_message(engine: Engine, user: str, id: str, dry_run: bool) -> list[str]:
+    def make_plan(session: Session) -> Plan:
+        plan = Plan()
+        plan.cut_whole(views.entry_of(session, id))
+        return plan
+
+    return _forget(engine, user, make_plan, dry_run)
+
+
+def forget_user(engine: Engine, user: str, dry_run: bool) -> int:
+    with (engine.store.read if dry_run else engine.store.write)(user) as session:
+        count = session.log.counts().get(MESSAGE, 0)
+        if dry_run:
+            return count
+        session.log.remove_user()
+    _scrub(engine, user)
+    return count
+
+
+def _forget(
+    engine: Engine, user: str, make_plan: Callable[[Session], Plan], dry_run: bool
+) -> list[str]:
+    parser(engine.settings.pipeline)  # loaded before the transaction holds up other writers
+    if not dry_run:
+        load_embedder(engine.settings)
+    with (engine.store.read if dry_run else engine.store.write)(user) as session:
+        plan = make_plan(session)
+        add_echoes(session, plan, engine.settings.pipeline)
+        if dry_run:
+            return plan.sentences()
+        erase(session, plan, engine.pipeline, engine.settings)
+    _scrub(engine, user)
+    return plan.sentences()
+
+
+def _scrub(engine: Engine, user: str) -> None:
+    engine.drop_index(user)
+    try:
+        engine.database.scrub()
+    except ResourceError as error:
+        raise ResourceError(
+            f"It is forgotten, but old bytes may still be in the files: {error} "
+            "A rebuild clears them."
+        ) from error

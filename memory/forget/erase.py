@@ -1,0 +1,101 @@
+"""Carry out a plan: blank the log, and remove all that was derived from those words."""
+
+import uuid
+from collections.abc import Sequence
+from dataclasses import replace
+
+from memory.derive.entities import refold
+from memory.extract.parsing import pack_parse
+from memory.extract.spans import PRONOUN
+from memory.facts.reader import read_statements
+from memory.forget.pins import move_anchors, pin_references
+from memory.forget.plan import Plan
+from memory.log import DECISIONS, TOMBSTONE, Entry
+from memory.pipeline import Batch, Pipeline
+from memory.resolve.protocol import SELF, UNRESOLVED, Link
+from memory.settings import Settings
+from memory.store.database import chunks
+from memory.store.session import Session
+from memory.store.table import ALL
+
+ANTECEDENT_GONE = "what it referred to was forgotten"
+
+
+def erase(session: Session, plan: Plan, pipeline: Pipeline, settings: Settings) -> None:
+    store = session.derived
+    blanked = [_blanked(entry, plan) for entry in plan.entries.values()]
+    links = store.links_in(plan.entries)
+    gone = [link for entry in blanked for link in links[entry.seq] if _is_gone(link, entry)]
+    affected = sorted({link.entity_id for link in gone if link.entity_id} - {SELF})
+    session.log.rewrite(blanked)
+    session.queue.clear_errors(plan.entries)
+    store.remove_links(gone)
+    pin_references(session, blanked, gone, settings.context_window)
+    for entity_id in affected:
+        _let_go_if_unfounded(session, entity_id)
+    refold(store, affected)
+    move_anchors(session, blanked, gone)
+    _bury_decisions(session, plan)
+    _read_again(session, blanked, pipeline)
+    for thread in sorted(plan.threads):
+        session.log.rename_thread(thread, f"thread-{uuid.uuid4().hex[:8]}")
+    session.log.start_epoch()
+
+
+def _blanked(entry: Entry, plan: Plan) -> Entry:
+    text = plan.remainder(entry)
+    speaker = entry.speaker if text.strip() else None
+    return replace(entry, text=text, speaker=speaker, data={**entry.data, "forgotten": True})
+
+
+def _is_gone(link: Link, blanked: Entry) -> bool:
+    span = link.span
+    if span.start < 0:
+        return not blanked.text.strip()
+    return blanked.text[span.start : span.end] != span.text
+
+
+def _let_go_if_unfounded(session: Session, entity_id: str) -> None:
+    """Pronouns and decisions about an entity do not keep it in being."""
+    links = session.derived.links_to(entity_id)
+    entries = session.log.by_seq({link.seq for link in links})
+    decided = [x for x in links if entries[x.seq].kind in DECISIONS]
+    decided = [link for link in decided if entries[link.seq].kind != "declare"]
+    pronouns = [link for link in links if link.span.kind == PRONOUN]
+    if len(decided) + len(pronouns) == len(links):
+        session.derived.remove_links(decided)
+        loose = [Link(x.seq, x.span, None, UNRESOLVED, 0.0, ANTECEDENT_GONE) for x in pronouns]
+        session.derived.change_links(loose, None)
+
+
+def _bury_decisions(session: Session, plan: Plan) -> None:
+    """Those that held the words, and those whose entity is gone."""
+    queued = session.queue.seqs()
+    dead = []
+    for entry in session.log.decisions(ALL):
+        subjects = [entry.data[key] for key in ("entity", "new") if key in entry.data]
+        subjects += entry.data.get("others", [])
+        is_idle = subjects and not any(map(session.derived.profile, subjects))
+        if entry.seq in plan.entries or (is_idle and entry.seq not in queued):
+            dead.append(replace(entry, kind=TOMBSTONE, text="", data={"forgotten": True}))
+    session.log.rewrite(dead)
+    session.queue.take([entry.seq for entry in dead])
+
+
+def _read_again(session: Session, blanked: Sequence[Entry], pipeline: Pipeline) -> None:
+    """The cached parse and search data hold the words too. The surviving names need no model."""
+    store = session.derived
+    for entries in chunks(blanked, 64):
+        readings = {e.seq: reading for e in entries if (reading := session.cache.reading(e.seq))}
+        batch = Batch(session.user, [entry for entry in entries if entry.seq in readings])
+        pipeline.parse(batch)
+        pipeline.index(batch)
+        pipeline.save(session, batch, batch.entries)
+        links = store.links_in(readings)
+        for entry in batch.entries:
+            (version, _, names), doc = readings[entry.seq], batch.docs[entry.seq]
+            kept = [name for name in names if entry.text[name.start : name.end].strip()]
+            session.cache.save_reading(entry.seq, version, pack_parse(doc), kept)
+            store.remove_statements(entry.seq)
+            own = links[entry.seq]
+            store.add_statements(entry, own, read_statements(entry, doc, own))
