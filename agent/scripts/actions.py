@@ -1,0 +1,106 @@
+"""The user's decisions, as steps of a script."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from memory import Entity, EntityMemory, InputError, Review
+from memory.readers.yaml_values import Value
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    perform: Callable[..., object]
+    arguments: tuple[str, ...]
+
+    def apply(self, memory: EntityMemory) -> None:
+        self.perform(memory, *self.arguments)
+
+
+def the_entity(memory: EntityMemory, name: str) -> Entity:
+    found = memory.find(name)
+    if len(found) > 1:
+        raise InputError(f"{name!r} fits several: {', '.join(each.name for each in found)}.")
+    if not found:
+        known = ", ".join(each.name for each in memory.entities()) or "nothing"
+        raise InputError(f"Nothing is called {name!r}. The memory holds: {known}.")
+    return found[0]
+
+
+def _the_review(memory: EntityMemory, name: str) -> Review:
+    reviews = memory.reviews()
+    for review in reviews:
+        if review.mention.text.casefold() == name.casefold():
+            return review
+    waiting = ", ".join(review.mention.text for review in reviews) or "nothing"
+    raise InputError(f"{name!r} does not wait for review. The queue holds: {waiting}.")
+
+
+def _confirm(memory: EntityMemory, mention: str, name: str) -> None:
+    review = _the_review(memory, mention)
+    memory.review(review.id, confirm=True, entity_id=the_entity(memory, name).id)
+
+
+def _reject(memory: EntityMemory, mention: str) -> None:
+    memory.review(_the_review(memory, mention).id, confirm=False)
+
+
+def _merge(memory: EntityMemory, keep: str, other: str) -> None:
+    memory.merge(the_entity(memory, keep).id, the_entity(memory, other).id)
+
+
+def _split(memory: EntityMemory, name: str, form: str) -> None:
+    entity = the_entity(memory, name)
+    mentions = [each for each in memory.why(entity.id) if each.text.casefold() == form.casefold()]
+    if not mentions:
+        raise InputError(f"{entity.name} was never mentioned as {form!r}.")
+    memory.split(entity.id, mentions)
+
+
+def _rename(memory: EntityMemory, name: str, new_name: str) -> None:
+    memory.rename(the_entity(memory, name).id, new_name)
+
+
+def _retype(memory: EntityMemory, name: str, type: str) -> None:
+    memory.retype(the_entity(memory, name).id, type)
+
+
+def _forget(memory: EntityMemory, name: str) -> None:
+    memory.forget(the_entity(memory, name).id)
+
+
+def _forget_message(memory: EntityMemory, words: str) -> None:
+    found = [
+        message
+        for message in memory.messages()
+        if message.role == "user" and words.casefold() in message.text.casefold()
+    ]
+    if len(found) != 1:
+        raise InputError(f"{len(found)} messages hold {words!r}. Quote words of just one.")
+    memory.forget_message(found[0].id)
+
+
+# Each step's key, what it does, and what its arguments are called.
+ACTIONS: dict[str, tuple[Callable[..., object], tuple[str, ...]]] = {
+    "declare": (EntityMemory.add_entity, ("NAME", "TYPE")),
+    "confirm": (_confirm, ("MENTION", "NAME")),
+    "reject": (_reject, ("MENTION",)),
+    "merge": (_merge, ("KEEP", "OTHER")),
+    "split": (_split, ("NAME", "FORM")),
+    "rename": (_rename, ("NAME", "NEW NAME")),
+    "retype": (_retype, ("NAME", "TYPE")),
+    "forget": (_forget, ("NAME",)),
+    "forget_message": (_forget_message, ("WORDS",)),
+    "undo": (EntityMemory.undo, ()),
+    "rebuild": (EntityMemory.rebuild, ()),
+}
+KEYS = tuple(ACTIONS)
+
+
+def read_action(fields: Mapping[str, Value]) -> Action | None:
+    for key, (perform, parameters) in ACTIONS.items():
+        if key in fields:
+            arguments = fields[key].texts() if parameters else []
+            if len(arguments) != len(parameters):
+                raise fields[key].error(f"write this as {key}: [{', '.join(parameters)}].")
+            return Action(perform, tuple(arguments))
+    return None

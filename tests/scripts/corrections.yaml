@@ -1,0 +1,22 @@
+title: The user's corrections outlive a rebuild
+steps:
+  - declare: [Quillfeather, organization]
+  - say: The invoice from quillfeather is overdue.
+  - say: Tamsin Okoro chairs the board.
+  - say: Tamsin walks my dog.
+    entities:
+      person: [Tamsin Okoro]
+  - split: [Tamsin Okoro, Tamsin]
+    entities:
+      person: [Tamsin Okoro, Tamsin]
+  - rename: [Tamsin Okoro, Tamsin Okoro-Hale]
+  - retype: [Quillfeather, place]
+  - restart
+  - rebuild:
+    entities:
+      person: [Tamsin Okoro-Hale, Tamsin]
+      organization: []
+      place: [Quillfeather]
+    about:
+      Tamsin Okoro-Hale:
+        facts: {has: board, lacks: dog}

@@ -1,0 +1,28 @@
+title: A name that fits two people waits for review
+steps:
+  - say: Ilse Brandvold hired me.
+  - say: Ilse Marchetti is my vet.
+    reviews: []
+  - after: 1 day
+    thread: tuesday
+    say: Ilse rang.
+  - restart
+  - entities:
+      person: [Ilse Brandvold, Ilse Marchetti]
+    reviews: [Ilse]
+  - confirm: [Ilse, Ilse Marchetti]
+    reviews: []
+    about:
+      Ilse Marchetti:
+        facts: rang
+      Ilse Brandvold:
+        facts:
+          has: hired me
+          lacks: rang
+  - undo:
+    reviews: [Ilse]
+  - reject: Ilse
+    about:
+      Ilse Marchetti:
+        facts:
+          lacks: rang
