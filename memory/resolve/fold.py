@@ -1,20 +1,117 @@
 """An entity is the fold of its links."""
 
+from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
-from memory.extract.spans import DESCRIPTOR, PRONOUN
-from memory.resolve.profile import Profile
+from memory.extract.spans import DATE, GIVEN, NAME, PERSON, PLACE, SPEAKER, Span
+from memory.resolve import keys, places
+from memory.resolve.given import is_short_for
+from memory.resolve.people import title_gender, title_of
+from memory.resolve.profile import Held, Profile
 from memory.resolve.protocol import Link
+from memory.resolve.words import form_of
+
+MOST_FORMS, MOST_ROLES, MOST_CONTEXT = 20, 12, 40
 
 
 def absorb(profile: Profile | None, link: Link) -> Profile:
-    span = link.span
-    profile = profile or Profile(link.entity_id or "", span.type)
-    if span.kind not in (DESCRIPTOR, PRONOUN) and span.text not in profile.forms:
-        forms = (*profile.forms, span.text)[:20]
-        profile = replace(profile, forms=forms, name=max(forms, key=len))
-    return replace(profile, mentions=profile.mentions + 1, last_seq=link.seq)
+    """The entity with one more link. Its id, `mentions` and `last_seq` are the caller's."""
+    span, traits = link.span, link.traits
+    profile = profile or Profile(link.entity_id or "", span.type, since=(link.seq, span.start))
+    changes: dict[str, Any] = {}
+    if span.kind in (NAME, SPEAKER, GIVEN, DATE):
+        changes = _with_name(profile, link)
+    if "role" in traits:
+        changes["roles"] = _with_role(profile.roles, link)
+    if "gender" in traits and not profile.gender:
+        changes["gender"] = traits["gender"]
+    if "pronoun" in traits and not profile.pronoun:
+        changes["pronoun"] = traits["pronoun"]
+    if "region" in traits:
+        changes["regions"] = _latest(profile.regions, [traits["region"]], 4)
+    if "origin" in traits:
+        changes["origins"] = _latest(profile.origins, [traits["origin"]], 4)
+    if "context" in traits:
+        changes["context"] = _latest(profile.context, traits["context"], MOST_CONTEXT)
+    return replace(profile, **changes) if changes else profile
 
 
 def index_keys(profile: Profile) -> set[str]:
-    return {f"w:{word}" for form in profile.forms for word in form.casefold().split()}
+    if profile.type == DATE:
+        return set()
+    found = {key for role, owner, *_ in profile.roles for key in keys.role_keys(role, owner)}
+    return found.union(
+        *(keys.stored_keys(form_of(text, profile.type), profile.type) for text in profile.forms)
+    )
+
+
+def _latest(old: tuple[str, ...], new: Iterable[str], limit: int) -> tuple[str, ...]:
+    added = dict.fromkeys(new)
+    return (*(word for word in old if word not in added), *added)[-limit:]
+
+
+def _with_name(profile: Profile, link: Link) -> dict[str, Any]:
+    span = link.span
+    changes: dict[str, Any] = {}
+    if span.text not in profile.forms and (len(profile.forms) < MOST_FORMS or span.kind == GIVEN):
+        changes["forms"] = (*profile.forms, span.text)
+    if link.traits.get("preferred"):
+        changes.update(name=span.text, renamed=True)
+    elif not profile.renamed:
+        changes["name"] = _fullest(profile, span)
+    if span.kind == SPEAKER:
+        changes["speaker"] = span.text
+    if span.title:
+        title = title_of(span.title)
+        changes["titles"] = _latest(profile.titles, [title], 4)
+        changes["gender"] = profile.gender or title_gender(title)
+    if profile.type == PLACE:
+        stated = link.traits.get("place_kind")
+        changes["place_kind"] = (
+            stated or profile.place_kind or places.kind_of(form_of(span.text, PLACE))
+        )
+    elif profile.place_kind:
+        changes["place_kind"] = None
+    return changes
+
+
+def _fullest(profile: Profile, span: Span) -> str:
+    new = form_of(span.text, profile.type)
+    is_titled = bool(span.title) and len(new.words) == 1
+    offered = f"{span.title} {span.text}" if is_titled else span.text
+    if not profile.name:
+        return offered
+    has_title = profile.name not in profile.forms
+    current = profile.name.partition(" ")[2] if has_title else profile.name
+    old = form_of(current, profile.type)
+    size, old_size = ((len(form.words), bool(form.suffix)) for form in (new, old))
+    if size != old_size:
+        return offered if size > old_size else profile.name
+    if new.key == old.key:
+        if is_titled != has_title:
+            return offered if is_titled else profile.name
+        return offered if _care(offered) > _care(profile.name) else profile.name
+    first, old_first = new.words[0], old.words[0]
+    is_spelled_out = len(new.key) > len(old.key) + 1 and (
+        profile.type != PERSON or len(old_first) == 1 or is_short_for(old_first, first)
+    )
+    return offered if is_spelled_out else profile.name
+
+
+def _care(name: str) -> tuple[bool, bool, int]:
+    """How carefully a name was typed: with capitals, with accents, and a title in full."""
+    return not name.islower() and not name.isupper(), not name.isascii(), len(name.rstrip("."))
+
+
+def _with_role(held: tuple[Held, ...], link: Link) -> tuple[Held, ...]:
+    traits = link.traits
+    role, owner = traits["role"], traits.get("owner")
+    which, turn = tuple(traits.get("which", ())), traits.get("turn", "")
+    same = next((old for old in held if old[0] == role and owner in (old[1], None)), None)
+    new: Held = (role, owner, which, turn, link.seq)
+    if same:
+        which = _latest(same[2], which, 4)
+        is_news = traits.get("stated") or turn == "former"
+        new = (role, same[1], which, *((turn, link.seq) if is_news else same[3:]))
+    return (*(old for old in held if old is not same), new)[-MOST_ROLES:]

@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass
 
+# A role: its word, its owner's id (None for "the dentist"), the words that tell its holders
+# apart, "former", "new" or "", and the position in the log at which it was last stated.
+Held = tuple[str, str | None, tuple[str, ...], str, int]
+
 
 @dataclass(frozen=True, slots=True)
 class Profile:
@@ -13,3 +17,14 @@ class Profile:
     last_seq: int = 0
     place_kind: str | None = None  # "city", "region" or "country"
     days: tuple[str, str] | None = None  # of a date, in ISO form
+
+    since: tuple[int, int] = (0, 0)  # the first mention's position in the log and its offset
+    renamed: bool = False  # the user chose the name
+    speaker: str = ""  # the name under which this person writes in a group chat
+    titles: tuple[str, ...] = ()  # normalised
+    gender: str = ""  # as stated by a title or a role
+    pronoun: str = ""  # the gender of the pronouns that clearly stood for this person
+    roles: tuple[Held, ...] = ()
+    regions: tuple[str, ...] = ()  # of a city: "Portland, Maine"
+    origins: tuple[str, ...] = ()  # of a person: "Priya from yoga"
+    context: tuple[str, ...] = ()  # words that stood near it, the latest last

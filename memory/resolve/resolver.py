@@ -1,27 +1,36 @@
-"""Decide who each mention is."""
+"""Decide who each mention is. docs/resolution.md describes the rules."""
 
-from memory.extract.spans import DATE, DESCRIPTOR, PERSON, PRONOUN
-from memory.resolve.protocol import SELF, Known, Link, Resolution, Utterance
+from dataclasses import replace
+
+from memory.resolve.clues import Clues
+from memory.resolve.message import Message
+from memory.resolve.names import decide_name
+from memory.resolve.naming import link_name
+from memory.resolve.people import title_of
+from memory.resolve.protocol import MERGED, Known, Resolution, Utterance
+from memory.resolve.scene import Decision, Scene
 from memory.settings import Settings
 
 
 def resolve(utterance: Utterance, known: Known, settings: Settings) -> Resolution:
-    entry, links = utterance.entry, list[Link]()
-    earlier = [link for _, old in known.recent(entry.thread, 3) for link in old]
-    for span in utterance.spans:
-        if span.kind == DATE:
-            continue
-        found: str | None
-        if span.text.lower() in ("i", "me", "my"):
-            found = links[0].entity_id if entry.speaker else SELF
-        elif span.kind in (PRONOUN, DESCRIPTOR):
-            ids = [x.entity_id for x in earlier + links if x.span.type == PERSON]
-            found = next((id for id in reversed(ids) if id not in (SELF, None)), None)
-        elif utterance.doc is None and links:
-            found = links[0].entity_id
-        else:
-            key = "w:" + "".join(span.text.casefold().split()[:1])
-            same = [p for p in known.candidates([key], 20).get(key, []) if p.type == span.type]
-            found = same[0].id if same else utterance.new_id(span)
-        links.append(Link(entry.seq, span, found, "merged" if found else "unresolved", 1.0, "near"))
-    return Resolution(links)
+    """A link for each name, role and pronoun, except an "it" or "they" that is not clear."""
+    scene = Scene(utterance, known, settings)
+    if utterance.doc is None:
+        _declare(scene)
+    elif utterance.spans:
+        Message(scene, utterance.doc).resolve()
+    return scene.resolution()
+
+
+def _declare(scene: Scene) -> None:
+    """The user's name and aliases are one entity: a known one if any of them clearly is."""
+    spans = scene.utterance.spans
+    decisions = [
+        decide_name(scene, span, Clues(title=title_of(span.title), type=span.type))
+        for span in spans
+    ]
+    exact = (d for d in decisions[1:] if d.action == MERGED and d.score == 1)
+    decision = decisions[0] if decisions[0].action == MERGED else next(exact, decisions[0])
+    entity_id = link_name(scene, spans[0], replace(decision, founds=True), {}).entity_id
+    for span in spans[1:]:
+        scene.record(span, Decision(MERGED, "an alias that the user declared", entity_id, 1.0), {})

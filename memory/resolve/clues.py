@@ -1,0 +1,126 @@
+"""What a message says about a name, and what that rules out or supports."""
+
+from dataclasses import dataclass
+
+from memory.extract.roles import KIN, read_phrase, role_of
+from memory.extract.spans import PERSON
+from memory.resolve import places
+from memory.resolve.given import usual_gender
+from memory.resolve.holders import Claim, conflicts, gender_of, holds
+from memory.resolve.levels import EXACT, Level, Veto
+from memory.resolve.people import main_forms, title_gender
+from memory.resolve.profile import Profile
+from memory.resolve.protocol import SELF
+from memory.resolve.scene import Scene
+from memory.resolve.words import Form
+
+_GUESSES = (Level.NICKNAME, Level.TYPO, Level.SIMILAR, Level.FRAGMENT, Level.INITIALS)
+_PLAIN_TITLES = frozenset({"mr", "mrs", "ms", "miss", "mx"})
+
+
+@dataclass(frozen=True, slots=True)
+class Clues:
+    title: str = ""
+    claim: Claim | None = None  # the role that is given with the name
+    pronoun: str = ""  # the gender of a pronoun that can only stand for it
+    region: str = ""
+    origin: str = ""
+    type: str = ""  # what the neighbouring words call for
+    context: frozenset[str] = frozenset()
+    is_another: bool = False  # "another Sam", "a nurse called Sam"
+    is_speaker: bool = False
+    has_changed: bool = False  # "Sam is now my boss"
+    others: frozenset[str] = frozenset()  # the entities that it is said not to be
+    beside: frozenset[str] = frozenset()  # those that the sentence names in other words
+
+    @property
+    def gender(self) -> str:
+        role = self.role
+        return title_gender(self.title) or (role.phrase.role.gender if role else "")
+
+    @property
+    def role(self) -> Claim | None:
+        """The role given with it, or by a title such as "Aunt"."""
+        titled = role_of(self.title) if self.title else None
+        if self.claim is None and titled and titled.group == KIN:
+            return Claim(read_phrase(self.title), SELF)
+        return self.claim
+
+
+def veto(scene: Scene, form: Form, clues: Clues, profile: Profile, level: Level) -> Veto | None:
+    """Why a name that matches is somebody or something else all the same."""
+    if profile.id in clues.others or (profile.id in clues.beside and level in _GUESSES):
+        return Veto.TWO
+    if clues.is_speaker and profile.speaker and level not in EXACT:
+        return Veto.TWO
+    if clues.region and any(places.are_different_regions(clues.region, r) for r in profile.regions):
+        return Veto.PLACES
+    if profile.type != PERSON:
+        return None
+    if {clues.title, *profile.titles} >= {"mrs", "miss"} and len(form.words) == 1:
+        return Veto.TITLES
+    if clues.gender and profile.gender not in ("", clues.gender):
+        return Veto.TITLES if clues.title else Veto.GENDER
+    said, heard = clues.gender or clues.pronoun, gender_of(profile)
+    if said and heard not in ("", said) and (clues.gender or level not in EXACT):
+        return Veto.GENDER
+    role = clues.role
+    if role and not clues.has_changed and conflicts(scene, role, profile) == "kin":
+        return Veto.ROLES
+    return None
+
+
+def doubt(scene: Scene, form: Form, clues: Clues, profile: Profile, level: Level) -> str:
+    """Why a person who matches is left for the user to confirm."""
+    role = clues.role
+    if role and holds(scene, role, profile):
+        return ""
+    is_whole = len(form.words) > 1 and level in EXACT
+    if clues.is_another and not (is_whole and clues.claim):
+        return "it is introduced as somebody new"
+    if profile.type != PERSON:
+        return ""
+    if role and not clues.has_changed and conflicts(scene, role, profile):
+        return "it comes with another role"
+    if is_whole:
+        return ""
+    if (
+        clues.origin
+        and profile.origins
+        and clues.origin not in (*profile.origins, *profile.context)
+    ):
+        return "it is known from somewhere else"
+    return _doubt_about_titles(form, clues, profile, level)
+
+
+def _doubt_about_titles(form: Form, clues: Clues, profile: Profile, level: Level) -> str:
+    full = [old for old in main_forms(profile.forms) if len(old.words) > 1]
+    if full and len(form.words) > 1:
+        return ""
+    titles = {clues.title, *profile.titles}
+    is_new_title = clues.title and clues.title not in profile.titles
+    if is_new_title and "dr" in titles and not _PLAIN_TITLES.isdisjoint(titles):
+        return "the titles differ"
+    # A surname is shared by a family, so "Mrs Penhale" is hardly "Walter Penhale".
+    if full and title_gender(clues.title) and not gender_of(profile):
+        stated, given = title_gender(clues.title), full[0].words[0]
+    elif len(form.words) > 1 and profile.titles and level is Level.FULLER and not clues.pronoun:
+        stated, given = profile.gender, form.words[0]
+    else:
+        return ""
+    fits = not stated or usual_gender(given) in ("", stated)
+    return "" if fits else "the title does not suit the given name"
+
+
+def support(scene: Scene, clues: Clues, profile: Profile) -> int:
+    """How much speaks for this entity, beyond its name."""
+    points = len(
+        clues.context.intersection((*profile.context, *(held[0] for held in profile.roles)))
+    )
+    if (role := clues.role) and holds(scene, role, profile):
+        points += 4
+    if clues.region in profile.regions or clues.origin in profile.origins:
+        points += 4
+    if clues.title in profile.titles:
+        points += 2
+    return points

@@ -1,0 +1,72 @@
+"""Act on the decision about a name: found an entity, name a role, or add an alias."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from memory.extract.spans import PERSON, Span
+from memory.resolve.holders import gender_of, have_conflicting_roles
+from memory.resolve.keys import name_key
+from memory.resolve.people import main_forms
+from memory.resolve.profile import Profile
+from memory.resolve.protocol import CREATED, MERGED, Link
+from memory.resolve.scene import STATED, Decision, Scene
+from memory.resolve.words import form_of
+
+
+def found(scene: Scene, span: Span, decision: Decision) -> Decision:
+    """The decision, with a new id if it founds an entity."""
+    return replace(decision, entity_id=scene.new_id(span)) if _founds(decision) else decision
+
+
+def _founds(decision: Decision) -> bool:
+    return decision.entity_id is None and (decision.action == CREATED or decision.founds)
+
+
+def link_name(
+    scene: Scene,
+    span: Span,
+    decision: Decision,
+    traits: Mapping[str, Any],
+    hidden: Profile | None = None,
+    type: str = "",
+) -> Link:
+    """`hidden` is the role with no name yet that the name is given to."""
+    type = type or span.type
+    if hidden and hidden.type == type and _founds(decision):
+        if decision.action == CREATED:
+            decision = Decision(MERGED, "the name of a role mentioned before", score=STATED)
+        return scene.record(span, replace(decision, entity_id=hidden.id), traits)
+    link = scene.record(span, found(scene, span, decision), traits, type)
+    named = scene.profile(link.entity_id)
+    if hidden and named and _can_join(scene, hidden, named):
+        scene.join(hidden, named, "the role was given a name")
+    return link
+
+
+def link_alias(scene: Scene, span: Span, named: Profile, traits: Mapping[str, Any]) -> None:
+    """The message says that this is another name for `named`."""
+    form = form_of(span.text, named.type)
+    bearers = [p for p in scene.fetch([name_key(form)]) if p.type == named.type]
+    reason = "the message gives it as another name"
+    if (
+        len(bearers) == 1
+        and _is_only_name(bearers[0], form.key)
+        and _can_join(scene, bearers[0], named)
+    ):
+        older, newer = sorted((bearers[0], named), key=lambda profile: profile.since)
+        scene.join(newer, older, reason)
+        named = older
+    scene.record(span, Decision(MERGED, reason, named.id, STATED), traits)
+
+
+def _is_only_name(profile: Profile, key: str) -> bool:
+    """Whether the alias is all that is known of its name, so that it is no namesake's part."""
+    return profile.type != PERSON or any(form.key == key for form in main_forms(profile.forms))
+
+
+def _can_join(scene: Scene, a: Profile, b: Profile) -> bool:
+    genders = {gender_of(a), gender_of(b)} - {""}
+    if a.id == b.id or len(genders) > 1 or (a.name and have_conflicting_roles(scene, a, b)):
+        return False
+    return b.id not in scene.known.kept_apart(a.id)

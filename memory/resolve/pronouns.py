@@ -1,0 +1,252 @@
+"""Who a pronoun stands for: by gender, grammar and recency within the thread."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from memory.extract import roles
+from memory.extract.spans import (
+    DATE,
+    DESCRIPTOR,
+    NAME,
+    ORGANIZATION,
+    PERSON,
+    PLACE,
+    PRONOUN,
+    SPEAKER,
+    Span,
+)
+from memory.resolve.given import FEMALE, MALE, usual_gender
+from memory.resolve.profile import Profile
+from memory.resolve.protocol import MERGED, SELF, UNRESOLVED, Link
+from memory.resolve.scene import Decision, Scene
+from memory.resolve.wording import OBJECT, OWNER, SUBJECT, Wording
+from memory.resolve.words import form_of
+
+if TYPE_CHECKING:
+    from spacy.tokens import Token
+
+MOST_LOOKED_AT = 60  # mentions before a pronoun
+PART = {SUBJECT: 1.0, OBJECT: 0.45, OWNER: 0.3, "": 0.15}
+FADING = 1.3  # lost each time the distance in sentences doubles
+SAME_PRONOUN = 0.6  # for whoever this pronoun stood for last
+KNOWN_GENDER, USUAL_GENDER, UNUSUAL_GENDER, OTHER_PRONOUN = 0.7, 0.55, -3.2, -4.0
+FLOOR = -3.9  # a candidate under this is nobody
+CLEAR = 0.5  # the lead from which a pronoun teaches its gender
+
+_STOP = re.compile(r"[.!?]\s")
+_EMPTY_IT = re.compile(r"\W*\w* ?(?:\w+ ){0,3}(?:to|that|if|when|how|because|time|raining|like)\b")
+
+
+@dataclass(frozen=True, slots=True)
+class Antecedent:
+    link: Link
+    distance: float  # in sentences
+    is_here: bool  # in this message
+
+
+def _antecedents(
+    scene: Scene, wording: Wording, span: Span, prior: Sequence[Span]
+) -> list[Antecedent]:
+    """The mentions before the pronoun, the nearest first."""
+    sentence = wording.sentence(span.start)
+    found = [
+        Antecedent(scene.links[other], sentence - wording.sentence(other.start), True)
+        for other in reversed(prior[-MOST_LOOKED_AT:])
+        if other in scene.links and other.end <= span.start
+    ]
+    passed = float(sentence)
+    for entry, links in scene.earlier:
+        passed += 1
+        for link in reversed(links[-MOST_LOOKED_AT:]):
+            later = len(_STOP.findall(entry.text, max(0, link.span.end), link.span.end + 400))
+            found.append(Antecedent(link, passed + later / 2, False))
+        if len(found) > MOST_LOOKED_AT:
+            break
+    return [each for each in found if each.link.span.kind != DATE and not _is_self(each.link)]
+
+
+def _is_self(link: Link) -> bool:
+    is_first_person = link.span.kind == PRONOUN and _kind(link.span) == "self"
+    return link.entity_id == SELF or is_first_person
+
+
+def _kind(span: Span) -> str:
+    return roles.pronouns().get(span.text.lower(), "")
+
+
+def decide_pronoun(
+    scene: Scene, wording: Wording, span: Span, prior: Sequence[Span], wants_name: bool
+) -> Decision:
+    """`wants_name` is for "her name is ...", which is said of somebody with none yet."""
+    antecedents = _antecedents(scene, wording, span, prior)
+    kind = _kind(span)
+    if kind in (FEMALE, MALE):
+        return _he_or_she(scene, wording, span, antecedents, wants_name)
+    profile = (_they if kind == "plural" else _it)(scene, wording, span, antecedents)
+    if profile is None:
+        return Decision(UNRESOLVED, "nothing clearly fits")
+    return Decision(MERGED, "the only recent mention that fits", profile.id, 0.9)
+
+
+def _he_or_she(
+    scene: Scene, wording: Wording, span: Span, antecedents: list[Antecedent], wants_name: bool
+) -> Decision:
+    gender, token = _kind(span), wording.head(span)
+    subject = _subject_of(token)
+    is_reflexive = span.text.lower().endswith("self")
+    is_object = token.dep_ in ("dobj", "dative", "pobj") and not is_reflexive
+    scores: dict[str | None, float] = {}
+    barred: set[str | None] = {_speaker(scene)} - {None}
+    for rank, each in enumerate(antecedents):
+        link, profile = each.link, scene.profile(each.link.entity_id)
+        fit = _fit(link, profile, gender)
+        if fit is None:
+            continue
+        score = fit + _prominence(each, gender) - 0.02 * min(rank, 10)
+        key = profile.id if profile else None
+        if each.is_here and subject is not None and link.span.start <= subject.idx < link.span.end:
+            is_whole = wording.head(link.span) == subject
+            if is_object and is_whole:
+                barred.add(key)  # "Tom rang him" is about another man
+            score += 2 * is_reflexive * is_whole
+        if wants_name and profile and not profile.name:
+            score += 3
+        # Whoever was mentioned again and again is the topic.
+        scores[key] = (
+            max(score, scores[key] + 0.1 / (1 + each.distance)) if key in scores else score
+        )
+    ranked = sorted(
+        ((s, key) for key, s in scores.items() if key not in barred), key=lambda x: -x[0]
+    )
+    if not ranked or ranked[0][0] < FLOOR or ranked[0][1] is None:
+        return Decision(UNRESOLVED, "nobody recent fits")
+    best, entity_id = ranked[0]
+    lead = best - ranked[1][0] if len(ranked) > 1 else math.inf
+    is_clear = lead >= CLEAR and best > -2.6
+    reason = (
+        "the only recent person who fits" if len(ranked) == 1 else "the likeliest recent person"
+    )
+    traits = {"pronoun": gender} if is_clear else {}
+    return Decision(MERGED, reason, entity_id, 0.95 if is_clear else 0.9, traits=traits)
+
+
+def _speaker(scene: Scene) -> str | None:
+    first = scene.utterance.spans[0]
+    return scene.current_id(scene.links[first].entity_id) if first.kind == SPEAKER else None
+
+
+def _prominence(each: Antecedent, gender: str) -> float:
+    span = each.link.span
+    weight = -1.5 if span.kind == SPEAKER else PART[each.link.traits.get("part", "")]
+    if span.kind == PRONOUN and _kind(span) == gender:
+        weight += SAME_PRONOUN
+    return weight - FADING * math.log2(1 + each.distance)
+
+
+def _fit(link: Link, profile: Profile | None, gender: str) -> float | None:
+    """How well the gender fits; None where it can't be this mention."""
+    span = link.span
+    if (profile.type if profile else span.type) in (PLACE, ORGANIZATION):
+        return None
+    if profile is None:  # a tie, or an unresolved pronoun: this one is then as open
+        if span.kind == PRONOUN:
+            return -0.5 if _kind(span) == gender else None
+        guess = guess_gender(span.text) if span.kind == NAME else link.traits.get("gender", "")
+        return 0 if guess in ("", gender) else None
+    if profile.gender:
+        return KNOWN_GENDER if profile.gender == gender else None
+    if profile.pronoun:
+        return KNOWN_GENDER if profile.pronoun == gender else OTHER_PRONOUN
+    if profile.type != PERSON:
+        return -1.0  # a pet, perhaps
+    if not profile.name:
+        return -0.1
+    guess = "" if profile.titles and " " not in profile.forms[0] else guess_gender(profile.name)
+    return 0.0 if not guess else USUAL_GENDER if guess == gender else UNUSUAL_GENDER
+
+
+def guess_gender(name: str) -> str:
+    return usual_gender(form_of(name, PERSON).words[0])
+
+
+def _subject_of(token: "Token") -> "Token | None":
+    """The subject of the clause that the token is in, through "wants to" and "and"."""
+    if token.dep_ in ("nsubj", "nsubjpass"):
+        return None
+    verb = token.head.head if token.dep_ == "pobj" else token.head
+    if token.dep_ == "pobj" and token.head.lower_ in ("with", "behind", "around", "near", "on"):
+        return None if any(child.dep_ == "dobj" for child in verb.rights) else _own_subject(verb)
+    return _own_subject(verb)
+
+
+def _own_subject(verb: "Token") -> "Token | None":
+    for _ in range(4):
+        subject = next((c for c in verb.lefts if c.dep_ in ("nsubj", "nsubjpass")), None)
+        if subject is not None or verb.dep_ not in ("xcomp", "conj", "acomp"):
+            return subject
+        verb = verb.head
+    return None
+
+
+def _last_sentence(antecedents: list[Antecedent]) -> Iterator[Antecedent]:
+    """The mentions in the nearest sentence that has any, unless it is too far back."""
+    for each in antecedents:
+        if each.distance > min(1, antecedents[0].distance):
+            return
+        if each.link.span.kind != SPEAKER:
+            yield each
+
+
+def _has_rival(wording: Wording, span: Span, each: Antecedent, tags: tuple[str, ...]) -> bool:
+    """Whether a common noun of the sentence, or of the one before, could be meant instead."""
+    token = wording.head(span)
+    sentence = wording.sentence(each.link.span.start if each.is_here else 0)
+    for other in wording.doc[max(0, token.i - 40) : token.i]:
+        is_inside = each.is_here and each.link.span.start <= other.idx < each.link.span.end
+        is_argument = other.dep_ in ("nsubj", "nsubjpass", "dobj")
+        if other.tag_ in tags and is_argument and not is_inside:
+            if wording.sentence(other.idx) >= sentence:
+                return True
+    return False
+
+
+def _they(
+    scene: Scene, wording: Wording, span: Span, antecedents: list[Antecedent]
+) -> Profile | None:
+    near = [(each, scene.profile(each.link.entity_id)) for each in _last_sentence(antecedents)]
+    for each, profile in near:
+        if profile and each.link.span.kind == PRONOUN and _kind(each.link.span) == "plural":
+            return profile
+    firms = {p.id: (each, p) for each, p in near if p and p.type == ORGANIZATION}
+    people = {p.id: (each, p) for each, p in near if p and p.type == PERSON}
+    if len(firms) == 1 and len(people) < 2:
+        [(each, profile)] = firms.values()
+    elif len(people) == 1 and not firms:
+        [(each, profile)] = people.values()
+        is_gendered = profile.gender or profile.pronoun or guess_gender(profile.name or "-")
+        is_declared = wording.after(span).startswith("/them")
+        if not is_declared and (is_gendered or each.link.traits.get("part") != SUBJECT):
+            return None
+    else:
+        return None
+    return None if _has_rival(wording, span, each, ("NNS",)) else profile
+
+
+def _it(
+    scene: Scene, wording: Wording, span: Span, antecedents: list[Antecedent]
+) -> Profile | None:
+    if span.text.lower() == "it" and _EMPTY_IT.match(wording.after(span)):
+        return None
+    things = [
+        (each, profile)
+        for each in _last_sentence(antecedents)
+        if (profile := scene.profile(each.link.entity_id)) and profile.type != PERSON
+        if each.link.traits.get("part") in (SUBJECT, OBJECT) or each.link.span.kind == DESCRIPTOR
+    ]
+    if len({profile.id for _, profile in things}) != 1:
+        return None
+    each, profile = things[0]
+    return None if _has_rival(wording, span, each, ("NN",)) else profile

@@ -1,0 +1,145 @@
+"""Compare the names of organizations, places and custom types."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from memory.extract.spans import PLACE
+from memory.resolve import places
+from memory.resolve.levels import Level, Verdict, Veto, spelling, strongest, weakest
+from memory.resolve.words import Form, form_of, is_code, listed, synonyms
+
+_SHORTER = (Level.SHORTENING, Level.ACRONYM, Level.FRAGMENT)
+LONGEST_ABBREVIATED = 12  # words
+
+
+@lru_cache(maxsize=4096)
+def main_forms(texts: tuple[str, ...], type: str) -> tuple[Form, ...]:
+    """The forms that are not just a shortening or the acronym of another."""
+    forms = list({form.key: form for form in (form_of(text, type) for text in texts)}.values())
+    return tuple(
+        a
+        for a in forms
+        if not any(len(b.key) > len(a.key) and _compare(a, b, type) in _SHORTER for b in forms)
+    )
+
+
+def compare_things(new: Form, texts: tuple[str, ...], type: str) -> Verdict:
+    main = main_forms(texts, type)
+    if any(form.key == new.key for form in main):
+        return Level.SAME
+    if any(form_of(text, type).key == new.key for text in texts):
+        return Level.USED_BEFORE
+    return strongest([_compare(new, old, type) for old in main])
+
+
+def content(form: Form) -> list[str]:
+    return [word for word in form.words if word not in listed("small_words")] or list(form.words)
+
+
+def distinctive(form: Form) -> list[str]:
+    return [word for word in content(form) if not _is_generic(word)]
+
+
+def acronyms(form: Form) -> list[str]:
+    spellings = (content(form), form.words, [*content(form), form.suffix])
+    found = {"".join(word[:1] for word in words) for words in spellings}
+    return sorted(letters for letters in found if len(letters) > 1) if len(form.words) > 1 else []
+
+
+def _is_generic(word: str) -> bool:
+    return word in listed("generic") or word in listed("directions")
+
+
+def _numerals(form: Form) -> list[str]:
+    roman = synonyms("numerals")
+    digits = {numeral: str(n) for n, numeral in enumerate(dict.fromkeys(roman.values()), 1)}
+    words = [digits[roman[word]] if word in roman else word for word in form.words[1:]]
+    return [
+        w for w in (form.words[0], *words) if is_code(w) or (len(w) == 1 and w == words[-1:][0])
+    ]
+
+
+def _compare(new: Form, old: Form, type: str) -> Verdict:
+    verdict = _compare_words(new, old)
+    return _compare_places(new, old, verdict) if type == PLACE else verdict
+
+
+def _compare_words(new: Form, old: Form) -> Verdict:
+    if new.key in acronyms(old) or old.key in acronyms(new):
+        return Level.ACRONYM
+    a, b = content(new), content(old)
+    numerals = [_numerals(form) if len(form.words) > 1 else [] for form in (new, old)]
+    if all(numerals) and a[:-1] == b[:-1]:
+        return Level.TRANSLITERATION if numerals[0] == numerals[1] else Veto.NUMERALS
+    if sorted(a) == sorted(b):
+        is_joined = len(new.words) + len(old.words) > 2 * len(a)
+        return Level.REORDERED if is_joined else Level.SIMILAR
+    if level := _word_for_word(a, b) or _abbreviated(a, b) or _abbreviated(b, a):
+        return level
+    if level := _shortening(a, b):
+        return level
+    if _shortening(b, a) is Level.SHORTENING:
+        return Level.NUMBERED if numerals[0] != numerals[1] else Level.LONGER
+    return None
+
+
+def _word_for_word(a: Sequence[str], b: Sequence[str]) -> Level | None:
+    if len(a) != len(b):
+        return None
+    differing = [(x, y) for x, y in zip(a, b, strict=True) if x != y]
+    if len(differing) != 1 or all(map(_is_generic, differing[0])):
+        return None
+    return spelling(*differing[0])
+
+
+def _abbreviated(short: Sequence[str], long: Sequence[str]) -> Level | None:
+    """ "UT Austin" and "Mass General": some words are whole, the others cut or initials."""
+    if not 1 < len(short) <= len(long) <= LONGEST_ABBREVIATED or set(short) <= set(long):
+        return None
+    rest, is_whole = list(long), False
+    for word in short:
+        if not rest or is_code(word):
+            return None
+        if word == rest[0] or (
+            len(word) > 2 and rest[0].startswith(word) and rest[0][len(word) + 2 :]
+        ):
+            is_whole |= word == rest.pop(0)
+        elif len(word) > 1 and word == "".join(part[0] for part in rest[: len(word)]):
+            del rest[: len(word)]
+        else:
+            return None
+    return Level.ACRONYM if is_whole and all(map(_is_generic, rest)) else None
+
+
+def _shortening(short: Sequence[str], long: Sequence[str]) -> Level | None:
+    if len(short) >= len(long) or (len(short) == 1 and _is_generic(short[0])):
+        return None
+    rest = iter(long)
+    if not all(word in rest for word in short):
+        slips = [spelling(word, other) for word, other in zip(short, long, strict=False)]
+        levels = [level for level in slips if level]
+        return weakest(*levels, Level.SHORTENING) if len(levels) == len(short) else None
+    skipped = long[: long.index(short[0])]
+    if not listed("directions").isdisjoint(skipped):
+        return None
+    return Level.SHORTENING if all(map(_is_generic, skipped)) else Level.FRAGMENT
+
+
+def _compare_places(new: Form, old: Form, verdict: Verdict) -> Verdict:
+    a, b = places.look_up(new), places.look_up(old)
+    if a and b and a.key == b.key:
+        return Level.OTHER_NAME
+    short, long = sorted((new.words, old.words), key=len)
+    if len(short) < len(long) and set(short) < set(long):
+        if long[: len(short)] == short and long[len(short)] in listed("place_links"):
+            return Level.SHORTENING  # Newcastle upon Tyne
+        added = [word for word in long if word not in short and word not in listed("small_words")]
+        if long[: len(short)] == short and places.region_of(" ".join(added)):
+            return Level.SHORTENING  # Portland Oregon
+        if not (a and b) and listed("place_words").issuperset(added):
+            return Level.SHORTENING
+        if a or b or not listed("directions").isdisjoint(added):
+            return Veto.PLACES
+    if a and b and verdict is not Level.TRANSLITERATION:
+        return Veto.PLACES if verdict else None
+    return verdict

@@ -1,0 +1,184 @@
+"""What the words around a mention say about it."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from memory.extract.sentences import sentences
+from memory.extract.spans import DATE, NAME, ORGANIZATION, PERSON, PLACE, Span
+from memory.resolve import places
+from memory.resolve.words import listed, plain
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc, Token
+
+SUBJECT, OBJECT, OWNER = "subject", "object", "owner"
+REACH = 60  # characters on either side in which a cue is looked for
+CONTEXT_WORDS, CONTEXT_TOKENS = 10, 20
+
+_PARTS = {
+    **dict.fromkeys(("nsubj", "nsubjpass", "ROOT"), SUBJECT),
+    **dict.fromkeys(("dobj", "dative", "attr", "oprd"), OBJECT),
+    "poss": OWNER,
+}
+_CONTENT = ("NOUN", "PROPN", "VERB", "ADJ")
+_REGION_AFTER = re.compile(r"(?:,| in| \()? ?(?:the )?((?:[A-Za-z.]+ ?){1,3})")
+_WORD_BEFORE_OF = re.compile(r"(\w+) (?:of|called) $")
+_ORIGIN = re.compile(r" from (?:the |my |our )?(\w+)")
+_ANOTHER = re.compile(
+    r"\b(?:another|different|second|(?<!the )other|also (?:called|named|an?))\W+$"
+    r"|\b(?:another|different) \w+ (?:called|named) $"
+)
+_NOT_THE_SAME = re.compile(
+    r"\W+(?:(?:is )?no relation|not (?:the same|that one|my)|(?:a )?different)\b"
+)
+_TYPE_CUES = (  # a type, what stands before such a name, and what stands after it
+    (
+        ORGANIZATION,
+        re.compile(r"\b(?:(?:work\w*|job|role|interview\w*|intern\w*) (?:at|for)|joined) $"),
+        re.compile(r" (?:is|are) hiring\b| (?:laid off|acquired|shares|stock)\b"),
+    ),
+    (
+        PERSON,
+        re.compile(r"\b(?:with|w/?|told|tell|ask|asked|give|gave|met|texted|thank|thanks|owe) $"),
+        re.compile(
+            r" (?:and (?:i|me)\b|(?:just |has |had )?(?:said|says|rang|called|texted|thinks|wants|"
+            r"told|asked|loves|likes|hates|turns|turned|came|lives|works|phoned|starts|got)\b)"
+            r"|['’]s (?:birthday|mum|mom|dad|wife|husband|party|teacher)\b"
+        ),
+    ),
+    (
+        PLACE,
+        re.compile(
+            r"(?:(?<!believe )(?<!interested )\bin|\bnear|\baround|\boutside|\bacross|\b(?:fl[yiea]\w*|"
+            r"mov\w+|trip|train|bus|go|goes|going|went|dr[io]v\w+|off|back|travel\w*|tickets?) "
+            r"(?:to|from|into)) $"
+        ),
+        re.compile(r" (?:airport|station|trip|weather)\b"),
+    ),
+)
+
+
+class Wording:
+    def __init__(self, doc: "Doc", spans: Sequence[Span]) -> None:
+        self.doc, self.text = doc, doc.text
+        lower = self.text.lower()
+        self.lower = lower if len(lower) == len(self.text) else self.text
+        self._sentences = sentences(self.text) or [(0, len(self.text))]
+        self._starts = [start for start, _ in self._sentences]
+        self._offsets = [token.idx for token in doc]
+        self._dates = {at for s in spans if s.kind == DATE for at in range(s.start, s.end)}
+        self._names = {span.start: span for span in spans if span.kind == NAME}
+        self._words: dict[int, str] = {}
+
+    def sentence(self, offset: int) -> int:
+        return max(0, bisect_right(self._starts, offset) - 1)
+
+    def before(self, span: Span) -> str:
+        """The lower-cased text before the span and its title, within the sentence."""
+        first = max(self._starts[self.sentence(span.start)], span.start - REACH)
+        text = self.lower[first : span.start]
+        return text.rstrip().removesuffix(span.title.lower()) if span.title else text
+
+    def after(self, span: Span) -> str:
+        return self.lower[span.end : self._end(span)]
+
+    def _end(self, span: Span) -> int:
+        return min(self._sentences[self.sentence(span.start)][1], span.end + REACH)
+
+    def _index(self, offset: int) -> int:
+        return max(0, bisect_right(self._offsets, offset) - 1)
+
+    def head(self, span: Span) -> "Token":
+        first, last = self._index(span.start), self._index(span.end - 1)
+        tokens = [self.doc[at] for at in range(last, first - 1, -1)]
+        return next((t for t in tokens if t.head == t or not first <= t.head.i <= last), tokens[0])
+
+    def part(self, span: Span) -> str:
+        """Whether it is a subject, an object or an owner; "" for a lesser part."""
+        token = self.head(span)
+        for _ in range(3):
+            if token.dep_ in ("appos", "conj", "compound") and token.head.pos_ != "VERB":
+                token = token.head
+        if self.text[span.end : span.end + 2] in ("'s", "’s") and token.dep_ != "nsubj":
+            return OWNER
+        opens = span.start - len(span.title) - 1 <= self._starts[self.sentence(span.start)]
+        return _PARTS.get(token.dep_) or (SUBJECT if opens else "")
+
+    def context(self, span: Span) -> list[str]:
+        """The telling words nearest to the span, short of any namesake in the sentence."""
+        start, end = self._sentences[self.sentence(span.start)]
+        first, last = self._index(span.start), self._index(span.end - 1)
+        own = set(span.text.lower().split())
+        after = self._telling(
+            range(last + 1, min(last + CONTEXT_TOKENS, self._index(end - 1)) + 1), own
+        )
+        left = range(first - 1, max(first - CONTEXT_TOKENS, self._index(start)) - 1, -1)
+        before = self._telling(left, own, whole=True)
+        half = CONTEXT_WORDS // 2
+        return list(dict.fromkeys(after[:half] + before[:half] + after[half:]))[:CONTEXT_WORDS]
+
+    def _telling(self, indexes: range, own: set[str], whole: bool = False) -> list[str]:
+        words = []
+        for index in indexes:
+            name = self._names.get(self._offsets[index])
+            if name and not own.isdisjoint(name.text.lower().split()):
+                return [] if whole else words  # what follows a namesake is about the namesake
+            if word := self._word(index):
+                words.append(word)
+        return words
+
+    def _word(self, index: int) -> str:
+        if index not in self._words:
+            token = self.doc[index]
+            tells = token.is_alpha and not token.is_stop and 2 < len(token) < 30
+            is_name = token.idx in self._names
+            word = ""
+            if is_name or (tells and token.pos_ in _CONTENT and token.idx not in self._dates):
+                word = plain(token.text if is_name else token.lemma_)[:30]
+            self._words[index] = "" if word in listed("filler") else word
+        return self._words[index]
+
+    def region(self, span: Span) -> str:
+        """The key of the region or country that is given right after a city."""
+        match = _REGION_AFTER.match(self.text, span.end, self._end(span))
+        words = match[1].split() if match else []
+        for count in range(len(words), 0, -1):
+            name = " ".join(words[:count]).rstrip(".")
+            is_listed = len(words) > count and words[count] in ("and", "or")
+            if (len(name) > 3 or name.isupper()) and (region := places.region_of(name)):
+                return "" if is_listed and not self._lies_alone(span) else region.key
+        return ""
+
+    def _lies_alone(self, span: Span) -> bool:
+        return not self.before(span).endswith(", ")
+
+    def word_before_of(self, span: Span) -> str:
+        match = _WORD_BEFORE_OF.search(self.before(span))
+        return match[1] if match else ""
+
+    def origin(self, span: Span) -> str:
+        """ "yoga" of "Priya from yoga"."""
+        match = _ORIGIN.match(self.after(span))
+        if not match or span.end + match.start(1) in self._dates:
+            return ""
+        name = self._names.get(span.end + match.start(1))
+        preposition = self.doc[self._index(span.end + 1)]
+        is_attached = preposition.head == self.head(span) or not self.before(span)
+        return plain(match[1]) if is_attached and not (name and name.type == PLACE) else ""
+
+    def is_another(self, span: Span) -> bool:
+        """Whether the name is said to be a namesake's: "another Sam"."""
+        return bool(_ANOTHER.search(self.before(span)) or _NOT_THE_SAME.match(self.after(span)))
+
+    def type_cue(self, span: Span) -> str:
+        """The type that the neighbouring words call for, if any."""
+        if span.title:
+            return PERSON
+        before, after = self.before(span), self.after(span)
+        is_owner = after.startswith(("'s", "’s"))
+        for type, left, right in _TYPE_CUES:
+            if (not is_owner and left.search(before)) or right.match(after):
+                return type
+        return ""
