@@ -5,10 +5,41 @@ They point at mentions by offset and hold no entity id, so a merge or an undo le
 
 from dataclasses import dataclass
 
+Ref = tuple[int, ...]  # a start and an end offset in the message, or empty
+
+FACT, DENIAL, WISH = "fact", "denial", "wish"
+HYPOTHETICAL, HEARSAY, QUESTION = "hypothetical", "hearsay", "question"
+
+# Relations of a person or an organization.
+ROLE, EMPLOYER, SCHOOL, TITLE = "role", "employer", "school", "title"
+HOME, ORIGIN = "home", "origin"
+# Relations of whatever the statement's topics name.
+WHEN, WHERE, AMOUNT = "when", "where", "amount"
+# Claims about earlier statements.
+STOPS = "stops"  # `word` is over or cancelled
+CORRECTS = "corrects"  # `value` was meant
+REPLACES = "replaces"  # `subject` takes the place of `value`
+
+# How a claim stands to earlier ones.
+STATED = ""
+NEW = "new"  # it takes their place
+NEXT = "next"  # it will, on the statement's date
+ALSO = "also"  # it adds to them
+LOOSE = "loose"  # it is only implied: "Priya from Acme"
+PAST = "past"  # it held once
+END = "end"  # it holds no more
+
 
 @dataclass(frozen=True, slots=True)
 class Claim:
+    """`subject` has `value` as its `relation`. An empty subject is whoever wrote the message."""
+
     relation: str
+    subject: Ref = ()
+    value: Ref = ()
+    word: str = ""  # the role, or the job title
+    change: str = STATED
+    detail: str = ""  # what narrows a role: "piano" in "my piano teacher"
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +47,20 @@ class Statement:
     seq: int
     start: int
     end: int
-    mood: str = "fact"
+    mood: str = FACT
     claims: tuple[Claim, ...] = ()
     tags: tuple[str, ...] = ()  # index keys for `Library.tagged`
+    lead: Ref = ()  # a subject shared with an earlier clause: "[She] sings and [lives in Oslo]"
+    sentence: int = 0  # where its sentence starts
+    topics: tuple[str, ...] = ()  # the stems of its nouns and main verb
+    negated: bool = False  # also of a fact: "she can't fly until June"
+
+
+def claim_tag(relation: str, family: str = "", own: bool = False) -> str:
+    """The tag of statements with such a claim; with `own`, of those about the user."""
+    return ":".join(part for part in (relation, family, "me" if own else "") if part)
+
+
+def revision_tag(topic: str = "") -> str:
+    """The tag of statements that move, stop or correct something, or this topic."""
+    return claim_tag("revises", topic)

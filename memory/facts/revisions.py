@@ -1,0 +1,221 @@
+"""When a later statement moves, cancels or corrects an earlier one."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+from memory.extract.spans import DATE, NAME, PERSON
+from memory.facts import protocol as p
+from memory.facts.protocol import Ref, revision_tag
+from memory.facts.said import Change, Held, Said
+from memory.facts.shelf import Shelf
+from memory.facts.stems import stem, stems_of, words_of
+
+EVENTS = (p.WHEN, p.WHERE, p.AMOUNT)
+NEARBY = 8  # how far back in the log "sorry, I meant" and "it's moved" reach
+REVISERS = 500
+# An appointment that was over by this long is not the one being moved.
+GRACE = timedelta(days=7)
+
+
+class Revisions:
+    def __init__(self, shelf: Shelf) -> None:
+        self._shelf = shelf
+        self._targets: dict[Held, tuple[Said, Ref] | None] = {}
+
+    def of(self, said: Said) -> dict[Ref, Change]:
+        """The first change to each of its values. The empty key is for all of the statement."""
+        found: dict[Ref, Change] = {}
+        for later in self._later(said):
+            for held in later.held:
+                for ref, change in self._changes(said, held):
+                    found.setdefault(ref, change)
+        return found
+
+    def origin(self, said: Said) -> list[str]:
+        """The words for the matter that a revision with no topic of its own is about."""
+        for held in said.held:
+            if _revises(held) and (target := self._target(held)):
+                topics = target[0].statement.topics
+                words = [word for word in words_of(target[0].text) if stem(word) in topics]
+                return words or self.origin(target[0])
+        return []
+
+    def _later(self, said: Said) -> list[Said]:
+        shelf, seq = self._shelf, said.entry.seq
+        revisers = shelf.seqs(revision_tag(), limit=REVISERS)
+        if not revisers or shelf.read(revisers[:1])[0].entry.at < said.entry.at:
+            return []
+        seqs = [other for other in revisers if seq <= other <= seq + NEARBY]
+        for topic in said.statement.topics:
+            seqs += shelf.seqs(revision_tag(topic), limit=10)
+        for entity_id in said.entities if said.statement.claims else ():
+            seqs += shelf.seqs(revision_tag(), entity_id, limit=10)
+        return [later for later in shelf.read(seqs) if later.order > said.order]
+
+    def _changes(self, said: Said, later: Held) -> Iterator[tuple[Ref, Change]]:
+        claim = later.claim
+        if claim.relation == p.REPLACES:
+            yield from self._replaced(said, later)
+        elif claim.relation == p.STOPS and claim.word:
+            if (
+                claim.word in said.stems
+                and self._same_people(said, later.said)
+                and not _stops(said)
+            ):
+                yield (), Change(later.said)
+        elif claim.relation == p.STOPS:
+            is_meant = self._same_matter(said, later.said) or self._target(later) == (
+                said,
+                _first(said, p.WHEN),
+            )
+            if is_meant and not _stops(said) and _is_ahead(said, later.said) and said.days:
+                yield (), Change(later.said)
+        elif _revises(later):
+            yield from self._moved(said, later)
+
+    def _moved(self, said: Said, later: Held) -> Iterator[tuple[Ref, Change]]:
+        change = Change(later.said, later.claim.value, later.claim.relation == p.CORRECTS)
+        target = self._target(later)
+        if target and target[0] is said:
+            yield target[1], change
+        elif later.claim.relation in EVENTS and self._same_matter(said, later.said):
+            for held in said.held:
+                is_rival = held.claim.relation == later.claim.relation and held.key != later.key
+                if is_rival and _is_ahead(said, later.said):
+                    yield held.claim.value, change
+
+    def _replaced(self, said: Said, later: Held) -> Iterator[tuple[Ref, Change]]:
+        is_contrast = later.claim.change == p.END
+        sentence = self._shelf.sentence(later.said)
+        if said in sentence or later.value is None:
+            return
+        shared = {id for other in sentence for id in other.entities} - {later.value}
+        topics = {topic for other in sentence for topic in other.statement.topics}
+        is_about = bool(
+            shared.intersection(said.entities) or topics.intersection(said.statement.topics)
+        ) or (not topics and later.said.entry.seq - said.entry.seq <= NEARBY)
+        for held in said.held:
+            if held.value == later.value and (
+                is_about if is_contrast else held.claim.relation == p.ROLE
+            ):
+                by = next(
+                    (other for other in sentence if other.link(later.claim.subject) in other.links),
+                    later.said,
+                )
+                yield held.claim.value, Change(by, later.claim.subject, is_contrast)
+
+    def _target(self, later: Held) -> tuple[Said, Ref] | None:
+        """The nearby value that a revision means when it names no matter of its own."""
+        if later not in self._targets:
+            self._targets[later] = self._find_target(later)
+        return self._targets[later]
+
+    def _find_target(self, later: Held) -> tuple[Said, Ref] | None:
+        said, entry = later.said, later.said.entry
+        is_correction = later.claim.relation == p.CORRECTS
+        if said.statement.topics and not is_correction:
+            return None
+        if is_correction and any(
+            x.claim.relation == p.REPLACES for s in self._shelf.sentence(said) for x in s.held
+        ):
+            return None
+        nearby = [
+            other
+            for other in self._shelf.read(range(entry.seq - NEARBY, entry.seq + 1))
+            if other.order < said.order and other.entry.thread == entry.thread
+            if other.writer == said.writer and other.statement.mood == p.FACT
+        ]
+        others = set(said.entities) - {later.value}
+        found = []
+        for other in nearby:
+            shared = len(others.intersection(other.entities)) + len(
+                other.stems.intersection(said.statement.topics)
+            )
+            is_last = entry.seq - other.entry.seq <= 2 and not others
+            for ref in _rivals(other, later):
+                alike = len(
+                    set(other.words(ref).split())
+                    & set(said.words(later.claim.value or (0, 0)).split())
+                )
+                if shared or is_last:
+                    found.append((shared, alike, other.order, other, ref))
+        return max(found, key=lambda row: row[:3])[3:] if found else None
+
+    def _same_matter(self, said: Said, later: Said) -> bool:
+        """ "The dentist appointment" is "the appointment", but not "the vet appointment"."""
+        old, new = set(said.statement.topics), set(later.statement.topics)
+        if not old & new or _owners(said) and _owners(later) and not _owners(said) & _owners(later):
+            return False
+        return any(
+            _modifiers(said, t) in ("", _modifiers(later, t)) or not _modifiers(later, t)
+            for t in old & new
+        )
+
+    def _same_people(self, said: Said, later: Said) -> bool:
+        old, new = (
+            {
+                x.entity_id
+                for s in self._shelf.sentence(one)
+                for x in s.links
+                if x.span.type == PERSON
+            }
+            - {None, one.writer}
+            for one in (said, later)
+        )
+        return bool(old & new) or (not old and not new and said.writer == later.writer)
+
+
+def _revises(held: Held) -> bool:
+    claim = held.claim
+    return claim.relation == p.CORRECTS or (claim.relation in EVENTS and claim.change == p.NEW)
+
+
+def _stops(said: Said) -> bool:
+    return any(claim.relation == p.STOPS for claim in said.statement.claims)
+
+
+def _first(said: Said, relation: str) -> Ref:
+    return next((claim.value for claim in said.statement.claims if claim.relation == relation), ())
+
+
+def _is_ahead(said: Said, later: Said) -> bool:
+    """Whether it was still a plan, and not a report of what had happened."""
+    return said.days is None or said.days[1] >= max(
+        said.entry.at.date(), later.entry.at.date() - GRACE
+    )
+
+
+def _rivals(said: Said, later: Held) -> list[Ref]:
+    """The values in a statement that the later one could stand in for."""
+    link = later.link
+    if later.claim.relation == p.STOPS:
+        return [ref for ref in [_first(said, p.WHEN)] if ref]
+    if link is None:
+        return [
+            held.claim.value
+            for held in said.held
+            if held.claim.relation == p.AMOUNT and held.key != later.key
+        ]
+    return [
+        (x.span.start, x.span.end)
+        for x in said.links
+        if x.span.kind in (NAME, DATE) and x.span.type == link.span.type
+        if x.entity_id != link.entity_id and x.entity_id not in later.said.entities
+    ]
+
+
+def _owners(said: Said) -> set[str | None]:
+    """Those in the possessive, and a person that the statement opens with."""
+    text = said.entry.text
+    return {
+        link.entity_id
+        for link in said.links
+        if link.span.kind == NAME and text[link.span.end : link.span.end + 2] in ("'s", "’s")
+    }
+
+
+def _modifiers(said: Said, topic: str) -> str:
+    """The noun right before this one."""
+    stems = stems_of(said.text)
+    at = stems.index(topic) if topic in stems else 0
+    return stems[at - 1] if at and stems[at - 1] in said.statement.topics else ""

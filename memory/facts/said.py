@@ -1,0 +1,107 @@
+"""A statement in its message, and a claim with its entities looked up."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from functools import cached_property
+
+from memory.extract.spans import DATE, SPEAKER
+from memory.facts.protocol import Claim, Ref, Statement
+from memory.facts.stems import stem, stems_of, words_of
+from memory.library import Heard
+from memory.resolve.protocol import SELF, Link
+
+
+class Said:
+    def __init__(self, heard: Heard, statement: Statement) -> None:
+        self.heard, self.entry, self.statement = heard, heard.entry, statement
+        self.order: tuple[datetime, int, int] = (self.entry.at, self.entry.seq, statement.start)
+
+    @cached_property
+    def parts(self) -> list[Ref]:
+        own = self.statement
+        return [part for part in (own.lead, (own.start, own.end)) if part]
+
+    @cached_property
+    def text(self) -> str:
+        return " ".join(self.words(part) for part in self.parts)
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        return frozenset(stems_of(self.text))
+
+    @cached_property
+    def links(self) -> list[Link]:
+        return [x for a, b in self.parts for x in self.heard.links if a <= x.span.start < b]
+
+    @cached_property
+    def writer(self) -> str | None:
+        if self.entry.speaker is None:
+            return SELF
+        return next((x.entity_id for x in self.heard.links if x.span.kind == SPEAKER), None)
+
+    @cached_property
+    def entities(self) -> list[str]:
+        """Who and what it mentions, but for dates and the user."""
+        ids = (link.entity_id for link in self.links if link.span.kind != DATE)
+        return [id for id in dict.fromkeys(ids) if id and id != SELF]
+
+    @cached_property
+    def days(self) -> tuple[date, date] | None:
+        return next((link.span.days for link in self.links if link.span.days), None)
+
+    def words(self, ref: Ref) -> str:
+        return self.entry.text[ref[0] : ref[1]]
+
+    def link(self, ref: Ref) -> Link | None:
+        return next((x for x in self.heard.links if (x.span.start, x.span.end) == ref), None)
+
+    def entity(self, ref: Ref) -> str | None:
+        if not ref:
+            return self.writer
+        link = self.link(ref)
+        return link.entity_id if link else None
+
+    @cached_property
+    def held(self) -> list["Held"]:
+        return [Held(self, claim, self.entity(claim.subject)) for claim in self.statement.claims]
+
+
+@dataclass(frozen=True, slots=True)
+class Held:
+    said: Said
+    claim: Claim
+    subject: str | None
+
+    @property
+    def link(self) -> Link | None:
+        return self.said.link(self.claim.value)
+
+    @property
+    def value(self) -> str | None:
+        """The entity that is its value. The writer can hold a role: "I am Tom's boss"."""
+        return self.said.entity(self.claim.value)
+
+    @property
+    def role(self) -> str:
+        """A lab manager is nobody's boss."""
+        claim = self.claim
+        if not claim.detail:
+            return claim.word
+        detail = [word for word in words_of(self.said.text) if stem(word) in claim.detail.split()]
+        return " ".join([*dict.fromkeys(detail), "manager" if claim.word == "boss" else claim.word])
+
+    @property
+    def key(self) -> str:
+        """Equal for two claims with the same value."""
+        if not self.claim.value:
+            return ""
+        return self.value or self.said.words(self.claim.value).casefold()
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """What retired a claim, and the words in it that give the value now, if it has any."""
+
+    by: Said
+    value: Ref = ()
+    was_wrong: bool = False  # the old value never held

@@ -1,0 +1,48 @@
+"""Reduce words to stems, so that "met", "meets" and "mtg" find each other."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+
+from memory import wordlists
+
+_WORD = re.compile(r"w/|[^\W_]+(?:'t\b)?")
+LONGEST_WORD = 40
+
+
+@cache
+def _table(key: str) -> dict[str, str]:
+    groups = wordlists.load(__package__, "words")[key].split()
+    split = (group.replace("_", " ").split("|") for group in groups)
+    return {form: forms[0] for forms in split for form in forms[1:]}
+
+
+def spelled_out(word: str) -> str:
+    """A word in lower case, with chat shorthand written in full."""
+    word = word.lower().replace("’", "'")
+    return _table("shorthand").get(word, word)
+
+
+def words_of(text: str) -> list[str]:
+    text = unicodedata.normalize("NFKD", text.casefold().replace("’", "'"))
+    text = "".join(c for c in text if not "\u0300" <= c <= "\u036f")
+    return [part for word in _WORD.findall(text) for part in spelled_out(word).split()]
+
+
+@lru_cache(maxsize=20_000)
+def _stem(word: str) -> str:
+    from snowballstemmer import stemmer
+
+    return str(stemmer("english").stemWord(_table("irregular").get(word, word)))
+
+
+def stem(word: str) -> str:
+    return _stem(word[:LONGEST_WORD])
+
+
+def stems_of(text: str) -> list[str]:
+    return [stem(word) for word in words_of(text)]
+
+
+def listed(key: str) -> frozenset[str]:
+    return wordlists.words(__package__, "words", key)
