@@ -1,13 +1,13 @@
 """Read-only tools, for what the summary's budget left out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
 from datetime import date
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import BaseTool, StructuredTool
 
-from memory.errors import InputError
 from memory.integrations.turn import for_run
 from memory.recall.budget import QUARTERS, leading, shorten
 from memory.recall.marking import FRAME_COST, inert, iso_days, safe_name, section
@@ -23,6 +23,7 @@ QUOTE_COST = 500
 MOST_MATCHES = 4
 MOST_ALIASES = 4
 MOST_RESULTS = 15
+LONGEST_ARGUMENT = 1000
 
 _TYPE_WORDS = {"people": "person", "organisation": "organization", "company": "organization"}
 _PLACE_KINDS = ("city", "region", "country")
@@ -79,7 +80,7 @@ def memory_tools(memory: "EntityMemory") -> list[BaseTool]:
 
 
 def _look_up(memory: "EntityMemory", name: str) -> str:
-    found = memory.find(name) if name.strip() else []
+    found = memory.find(name[:LONGEST_ARGUMENT]) if name.strip() else []
     if not found:
         return section([f'Nothing is known by the name "{safe_name(name)}". Try search_memory.'])
     shown = found[:MOST_MATCHES]
@@ -87,10 +88,10 @@ def _look_up(memory: "EntityMemory", name: str) -> str:
     for entity in shown:
         facts = memory.facts(entity.id, history=True)
         facts = sorted(facts, key=lambda fact: (fact.current, fact.at), reverse=True)
-        own = [_describe(entity), *map(_quote, facts)]
+        own = chain([_describe(entity)], _quotes(memory, facts))
         kept = leading(own, ROOM // len(shown) - NOTE_COST)
         lines += kept
-        if left_out := len(own) - len(kept):
+        if left_out := 1 + len(facts) - len(kept):
             lines.append(f"{left_out} older statements are left out. Try search_memory.")
     return section(lines)
 
@@ -106,16 +107,13 @@ def _list_type(memory: "EntityMemory", word: str, skip: int) -> str:
         known = shorten(inert(", ".join(types)), QUOTE_COST) or "none"
         return section([f'No entity has the type "{safe_name(word)}". Types in use: {known}.'])
     names = [f"- {safe_name(e.name)}" for e in entities if type in (e.type, e.kind)]
-    return _page(f"Entities of the type {type}", names, skip)
+    return _page(f"Entities of the type {type}", len(names), names[skip:], skip)
 
 
 def _search(memory: "EntityMemory", query: str) -> str:
-    try:
-        facts = memory.search(query, limit=MOST_RESULTS)
-    except InputError as error:
-        return str(error)
+    facts = memory.search(query[:LONGEST_ARGUMENT], limit=MOST_RESULTS)
     heading = "The closest matches, best first:" if facts else "Nothing matches."
-    return section([heading, *leading(map(_quote, facts), ROOM)])
+    return section([heading, *leading(_quotes(memory, facts), ROOM)])
 
 
 def _list_dates(memory: "EntityMemory", first: str, last: str, skip: int) -> str:
@@ -123,14 +121,15 @@ def _list_dates(memory: "EntityMemory", first: str, last: str, skip: int) -> str
         start, end = sorted(date.fromisoformat(day.strip()[:10]) for day in (first, last))
     except ValueError:
         return "Give first and last as YYYY-MM-DD, such as 2026-03-09."
-    quotes = [_quote(fact) for fact in memory.timeline(start, end)]
-    return _page(f"Statements about {iso_days((start, end))}", quotes, skip)
+    facts = memory.timeline(start, end)
+    title = f"Statements about {iso_days((start, end))}"
+    return _page(title, len(facts), _quotes(memory, facts[skip:]), skip)
 
 
-def _page(title: str, lines: Sequence[str], skip: int) -> str:
-    kept = leading([f"{title}: {len(lines)}.", *lines[skip:]], ROOM)
+def _page(title: str, count: int, lines: Iterable[str], skip: int) -> str:
+    kept = leading(chain([f"{title}: {count}."], lines), ROOM)
     reached = skip + len(kept) - 1
-    note = [f"The list is cut. Call again with skip={reached}."] if reached < len(lines) else []
+    note = [f"The list is cut. Call again with skip={reached}."] if reached < count else []
     return section(kept + note)
 
 
@@ -140,11 +139,16 @@ def _describe(entity: Entity) -> str:
     return f"About {safe_name(entity.name)} ({entity.kind or entity.type}{also}):"
 
 
-def _quote(fact: Fact) -> str:
-    line = f'- Said on {fact.at.date()}: "{shorten(inert(fact.text), QUOTE_COST)}"'
+def _quotes(memory: "EntityMemory", facts: Iterable[Fact]) -> Iterator[str]:
+    return (_quote(fact, memory.message(fact.message_id).speaker) for fact in facts)
+
+
+def _quote(fact: Fact, speaker: str | None) -> str:
+    who = safe_name(speaker or "The user")
+    line = f'- {who} said on {fact.at.date()}: "{shorten(inert(fact.text), QUOTE_COST)}"'
     if fact.days:
         line += f" (date: {iso_days(fact.days)})"
     if not fact.current:
         since = f" since {fact.until.date()}" if fact.until else ""
-        line += f" (no longer true{since})"
+        line += f" (former fact, no longer true{since})"
     return line

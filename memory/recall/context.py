@@ -49,7 +49,7 @@ def build_context(
 def _recalled(
     query: Query, library: Library, index: SearchIndex, room: int
 ) -> tuple[list[str], list[str]]:
-    ledger = Ledger(library)
+    ledger = Ledger(library, query.at.date())
     roster, quotes = Roster(library), Quotes(library, ledger)
     subjects = read_subjects(query, library, ledger)
     doubts = leading(subjects.doubts, room)
@@ -107,7 +107,7 @@ def _cost(lines: Sequence[str]) -> int:
 
 def search_facts(query: Query, library: Library, index: SearchIndex, limit: int) -> list[Fact]:
     hits = index.search(query, library, limit)
-    heard, ledger = library.heard([hit.seq for hit in hits]), Ledger(library)
+    heard, ledger = library.heard([hit.seq for hit in hits]), Ledger(library, query.at.date())
     return [_fact(hit, heard[hit.seq], ledger) for hit in hits if hit.seq in heard]
 
 

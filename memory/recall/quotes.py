@@ -8,9 +8,12 @@ from itertools import groupby
 from memory.extract.sentences import sentences
 from memory.extract.spans import DESCRIPTOR, PRONOUN
 from memory.facts.ledger import Ledger
+from memory.facts.protocol import QUESTION
+from memory.facts.said import Said
 from memory.library import Heard, Library
 from memory.log import Entry
 from memory.recall.budget import cost, shorten
+from memory.recall.indexing import SENTENCE_LENGTH
 from memory.recall.marking import inert, iso_days, safe_name, series, spoken_day
 from memory.recall.search import Hit
 from memory.recall.terms import listed, words
@@ -45,9 +48,10 @@ class Quotes:
     def add(self, hits: Sequence[Hit], room: int) -> int:
         """Quote the hits in order, as far as they fit, and return the cost."""
         used = misses = 0
-        for hit, heard in self._read(hits):
-            if misses == MOST_MISSES or room - used < cost('- "Yes."'):
-                break
+        ranked = self._read(hits)
+        urgent: list[tuple[Hit, Heard]] = []
+        while misses < MOST_MISSES and (found := urgent.pop() if urgent else next(ranked, None)):
+            hit, heard = found
             quote = self._widened(heard, hit)
             if quote is None:
                 continue
@@ -59,6 +63,7 @@ class Quotes:
             self._chosen[hit.seq] = quote
             self._days.add(quote.entry.at.date())
             self._lines.add(quote.line)
+            urgent += self._successors(heard, quote)
         return used
 
     def lines(self) -> list[str]:
@@ -110,7 +115,7 @@ class Quotes:
             elif link.entity_id not in clear and (name := self._referent(link)):
                 clear.add(link.entity_id)
                 yield f"{safe_name(link.span.text)} = {name}"
-        yield from self._former_notes(heard, parts)
+        yield from self._statement_notes(self._statements(heard, parts))
 
     def _referent(self, link: Link) -> str:
         """Who a pronoun or a role stands for, as the quote itself doesn't say."""
@@ -125,14 +130,31 @@ class Quotes:
         if names := candidate_names(link, self._library):
             yield f"unsettled: {safe_name(link.span.text)} may be {names}"
 
-    def _former_notes(self, heard: Heard, parts: Sequence[Offsets]) -> Iterator[str]:
-        retired = self._ledger.retired(heard)
-        quoted = [s for s in heard.statements if any(s.start < b and a < s.end for a, b in parts)]
-        former = [statement for statement in quoted if statement.start in retired]
-        for statement in former:
-            note = f"former fact, no longer true since {retired[statement.start].date()}"
-            own = inert(heard.entry.text[statement.start : statement.end])
-            yield note if len(former) == len(quoted) else f'{note}: "{shorten(own, PART_COST)}"'
+    def _statements(self, heard: Heard, parts: Sequence[Offsets]) -> list[Said]:
+        return [
+            said
+            for said in self._ledger.shelf.of(heard)
+            if any(said.statement.start < b and a < said.statement.end for a, b in parts)
+        ]
+
+    def _statement_notes(self, statements: Sequence[Said]) -> Iterator[str]:
+        for said in statements:
+            if said.statement.mood == QUESTION and len(statements) == 1 and "?" not in said.text:
+                yield "a question"
+            for value, change in self._ledger.changes(said).items():
+                what = said.words(value) if value else said.text if len(statements) > 1 else ""
+                what = f': "{shorten(inert(what), PART_COST)}"' if what else ""
+                yield f"former fact{what}, no longer true since {change.by.entry.at.date()}"
+
+    def _successors(self, heard: Heard, quote: Quote) -> Iterator[tuple[Hit, Heard]]:
+        """What took the place of a former fact, as it would mislead to show that alone."""
+        for said in self._statements(heard, quote.parts):
+            for change in self._ledger.changes(said).values():
+                entry, own = change.by.entry, change.by.statement
+                start = own.sentence if own.end - own.sentence <= SENTENCE_LENGTH else own.start
+                rest = sentences(entry.text[own.end - 1 : own.end + CONTEXT_LENGTH])
+                end = own.end - 1 + rest[0][1] if rest else own.end
+                yield Hit(entry.seq, start, end, 0), change.by.heard
 
 
 def candidate_names(link: Link, library: Library) -> str:
