@@ -143,7 +143,9 @@ class Checkpointer(BaseCheckpointSaver[int]):
 
 def _addressed(config: RunnableConfig, checkpoint: Checkpoint) -> RunnableConfig:
     given = config["configurable"]
-    names = {name: given[name] for name in ("user_id", "thread_id") if name in given}
+    names: dict[str, Any] = {
+        name: given[name] for name in ("user_id", "thread_id") if name in given
+    }
     return {"configurable": {**names, "checkpoint_ns": "", "checkpoint_id": checkpoint["id"]}}
 
 

@@ -6,11 +6,12 @@ recall ──┬─> respond    streams the reply
 
 from collections.abc import Mapping
 from datetime import datetime
-from typing import Any, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, HumanMessage
 from langchain_core.runnables import RunnableConfig
+from langgraph.channels import UntrackedValue
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.graph.state import CompiledStateGraph
@@ -31,7 +32,7 @@ class State(MessagesState, total=False):
     turns: int
     message_id: str  # of the user's message, in the log
     at: datetime
-    prompt: list[Part]
+    prompt: Annotated[list[Part], UntrackedValue]  # kept from any other checkpointer too
     behind: bool
 
 

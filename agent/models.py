@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
 
 DEFAULT_MODEL = "gpt-4o-mini"
+DEFAULT_URL = "https://api.openai.com/v1"
 DEFAULT_TIMEOUT = 60.0
 CONNECT_TIMEOUT = 5.0
 
@@ -34,7 +35,7 @@ class Server:
     """An OpenAI-compatible server and a model on it."""
 
     model: str
-    url: str | None
+    url: str
     key: str = field(repr=False)
     timeout: float
 
@@ -54,14 +55,15 @@ class Server:
 
 
 def configured_server(name: str | None = None) -> Server | None:
-    key, url = _variable("OPENAI_API_KEY"), _variable("OPENAI_BASE_URL")
+    key = _variable("OPENAI_API_KEY")
+    url = _variable("OPENAI_BASE_URL") or _variable("OPENAI_API_BASE")  # LangChain's name for it
     if not (key or url):
         return None
     if url and not host_of(url):
         raise InputError(
             "OPENAI_BASE_URL is not a URL. It should look like http://localhost:11434/v1."
         )
-    return Server(name or DEFAULT_MODEL, url or None, key, _timeout())
+    return Server(name or DEFAULT_MODEL, url or DEFAULT_URL, key, _timeout())
 
 
 def chat_model(name: str | None = None) -> "BaseChatModel | None":

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from agent.turn import Turn
 from memory import EntityMemory, ResourceError
+from memory.pipeline import Batch
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
@@ -31,7 +32,7 @@ class Runtime:
         self._latest: dict[tuple[str, str], Turn] = {}  # in flight, by user and thread
         self._lock = threading.Lock()
         self._closed = False
-        memory._engine.process = lambda batch: self.background().invoke({"batch": batch})
+        memory._engine.process = self._process
 
     def warm_up(self) -> None:
         """Do now what the first turn would have to wait for."""
@@ -58,6 +59,9 @@ class Runtime:
 
                 self._background = build_background(self.memory._engine.stages)
             return self._background
+
+    def _process(self, batch: Batch) -> None:
+        self.background().invoke({"batch": batch})
 
     def start(self, turn: Turn, user: str, text: str, thread: str, at: datetime | None) -> None:
         """Turns of one thread run in order, so that each sees the one before."""

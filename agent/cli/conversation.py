@@ -12,7 +12,7 @@ from rich.text import Text
 
 from agent.cli import display
 from agent.cli.operations import GROUPS, OPERATIONS, summary
-from agent.cli.session import BAD_INPUT, OK, Session, report
+from agent.cli.session import BAD_INPUT, OK, Session, is_warming_up, report
 from agent.turn import Turn
 from memory import InputError, ResourceError
 from memory.readers.decoding import decode, wide_encoding
@@ -98,7 +98,8 @@ def chat_piped(session: Session, source: BufferedReader) -> int:
 
 def _print_reply(pieces: Iterator[str]) -> None:
     out = display.console()
-    with out.status("", spinner_style="dim") if out.file.isatty() else nullcontext():
+    note = display.quiet("loading the models" if is_warming_up() else "")
+    with out.status(note, spinner_style="dim") if out.file.isatty() else nullcontext():
         first = next(pieces, "")
     writer = display.ReplyWriter(out)
     try:

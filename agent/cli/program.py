@@ -17,7 +17,17 @@ import click
 from agent import models
 from agent.cli import display
 from agent.cli.operations import GROUPS, OPERATIONS, summary
-from agent.cli.session import INTERRUPTED, NO, OK, Result, Session, operation, report, said
+from agent.cli.session import (
+    INTERRUPTED,
+    NO,
+    OK,
+    Result,
+    Session,
+    is_warming_up,
+    operation,
+    report,
+    said,
+)
 from agent.cli.upkeep import FILE
 from agent.extractor import ModelExtractor
 from memory import Extractor, InputError, ResourceError, Settings
@@ -109,9 +119,9 @@ def evaluate(
     settings = session.read_settings()
     chosen = {
         name: _extractor(replace(settings, extractor=name), session.model)
-        for name in extractors or [settings.extractor]
+        for name in extractors or (["llm"] if settings.extractor == "llm" else [])
     }
-    found = evaluate(file, settings, extractors=chosen, sweep=sweep)
+    found = evaluate(file, settings, extractors=chosen or None, sweep=sweep)
     is_short = least is not None and found.f1 < least
     if is_short:
         display.show_error(f"F1 is {found.f1:.3f}, below --min {least}.")
@@ -150,7 +160,7 @@ class Program(click.Group):
             context.exit(INTERRUPTED)
         finally:
             log.removeHandler(warnings)
-        if any(thread.name == "warm-up" for thread in threading.enumerate()):
+        if is_warming_up():
             # All is stored, and the interpreter's shutdown can crash a library that is loading.
             sys.stdout.flush()
             os._exit(OK)

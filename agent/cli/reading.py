@@ -15,7 +15,6 @@ from memory import Entity, EntityMemory, Fact, InputError, Mention
 from memory.limits import checked_label
 from memory.recall.marking import iso_days
 
-FREE_TEXT = {"ignore_unknown_options": True}
 TYPE_ORDER = {"person": 0, "place": 1, "organization": 2, "date": 4}
 PLURALS = {"people": "person", "cities": "city", "countries": "country"}
 DAY = click.DateTime(["%Y-%m-%d"])
@@ -89,7 +88,7 @@ def timeline(session: Session, first: datetime | None, last: datetime | None) ->
     return Result(facts, [table(rows)]) if rows else said(facts, "Nothing has a date there.")
 
 
-@operation(context_settings=FREE_TEXT)
+@operation(free_text=True)
 @click.argument("question", nargs=-1, required=True)
 def ask(session: Session, question: tuple[str, ...]) -> Result:
     """Answer from the memory, with no language model."""
@@ -97,7 +96,7 @@ def ask(session: Session, question: tuple[str, ...]) -> Result:
     return said(answer, answer.text, OK if answer.known else NO)
 
 
-@operation(context_settings=FREE_TEXT)
+@operation(free_text=True)
 @click.argument("words", nargs=-1, required=True)
 @click.option("--limit", type=click.IntRange(1, 1000), default=10, help="How many to list.")
 def search(session: Session, words: tuple[str, ...], limit: int) -> Result:
@@ -118,7 +117,7 @@ def messages(session: Session, limit: int) -> Result:
     return Result(found, [table(rows)]) if rows else said([], "This thread has no messages.")
 
 
-@operation(context_settings=FREE_TEXT)
+@operation(free_text=True)
 @click.argument("message", nargs=-1)
 def context(session: Session, message: tuple[str, ...]) -> Result:
     """Show exactly what the model was given.

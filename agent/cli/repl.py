@@ -12,7 +12,7 @@ from agent import models
 from agent.cli.conversation import COMMAND, is_leaving, run_command, say
 from agent.cli.display import console, count, plain, quiet, safe, typed
 from agent.cli.editor import editor
-from agent.cli.session import Session, report
+from agent.cli.session import WARM_UP, Session, report
 from memory import EntityMemory, InputError, ResourceError
 from memory.models import embedding_folder, locate_pipeline
 
@@ -31,7 +31,7 @@ def show_banner(session: Session, stderr: bool = False) -> None:
     if server is None:
         out.print(plain(NO_MODEL_NOTE, "yellow"))
     else:
-        out.print(plain(f"Model: {server.model} at {models.host_of(server.url or '') or 'OpenAI'}"))
+        out.print(plain(f"Model: {server.model} at {models.host_of(server.url)}"))
 
 
 def repl(session: Session) -> None:
@@ -39,7 +39,7 @@ def repl(session: Session) -> None:
     show_banner(session)
     out.print(quiet("Tell me about people, places and plans. /help lists commands; Ctrl-D leaves."))
     _fetch_models(session.memory)
-    warm_up = threading.Thread(target=_warm_up, args=(session,), name="warm-up", daemon=True)
+    warm_up = threading.Thread(target=_warm_up, args=(session,), name=WARM_UP, daemon=True)
     lines = editor(session)
     while True:
         out.print()

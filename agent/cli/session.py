@@ -1,6 +1,7 @@
 """What a command works on, and how its result and its errors are shown."""
 
 import sys
+import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -18,6 +19,7 @@ from agent.prompt import Part
 from memory import EntityMemory, InputError, ResourceError, Settings
 
 OK, NO, BAD_INPUT, UNAVAILABLE, INTERRUPTED = 0, 1, 2, 3, 130
+WARM_UP = "warm-up"  # the thread that loads the models behind the first prompt
 P = ParamSpec("P")
 
 
@@ -88,12 +90,14 @@ def said(data: object, sentence: str, code: int = OK) -> Result:
 
 
 def operation(
-    name: str | None = None, **options: Any
+    name: str | None = None, free_text: bool = False
 ) -> Callable[[Callable[Concatenate[Session, P], Result]], click.Command]:
-    """Make a function into both a subcommand and a REPL command."""
+    """Make a function into both a subcommand and a REPL command.
+
+    In `free_text`, a word that starts with a dash is a word like any other.
+    """
 
     def build(function: Callable[Concatenate[Session, P], Result]) -> click.Command:
-        @click.command(name, **options)
         @click.option("--json", "wants_json", is_flag=True, help="Print the result as JSON.")
         @wraps(function)
         def run(*args: Any, wants_json: bool, **kwargs: Any) -> None:
@@ -112,9 +116,13 @@ def operation(
                     out.print(part)
             context.exit(result.code)
 
-        return run
+        return click.command(name, context_settings={"ignore_unknown_options": free_text})(run)
 
     return build
+
+
+def is_warming_up() -> bool:
+    return any(thread.name == WARM_UP for thread in threading.enumerate())
 
 
 def report(error: InputError | ResourceError) -> int:

@@ -235,3 +235,24 @@ def wait_for_empty_queue(db):
                 return True
             time.sleep(0.1)
     return False
+
+
+def test_graph_writes_a_page(tell, tmp_path):
+    tell("I met Liesel.")
+    run("graph", tmp_path / "out.html")
+    assert "Liesel" in (tmp_path / "out.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(("expected", "code"), [("Liesel", 0), ("Oskar", 1)])
+def test_run_fails_on_a_wrong_expectation(tmp_path, expected, code):
+    script = tmp_path / "s.yaml"
+    script.write_text(f"steps:\n- say: I met Liesel.\n  entities: {{person: [{expected}]}}\n")
+    assert f"{code} failed" in run("run", script, code=code).stdout
+    assert data("run", script, code=code)["passed"] == (code == 0)
+
+
+def test_eval_fails_below_the_minimum(tmp_path):
+    cases = tmp_path / "cases.yaml"
+    cases.write_text("- type: person\n  clusters: [[Tamsin Okoro, Oskar Brandvold]]\n")
+    assert data("eval", cases, "--min", 0.5)["f1"] == pytest.approx(2 / 3, abs=0.01)
+    assert "below --min" in run("eval", cases, "--min", 0.9, code=1).stderr

@@ -12,6 +12,7 @@ from agent import Agent
 from agent.prompt import Part
 from memory import InputError, Settings
 
+THREAD = {"configurable": {"thread_id": "default"}}
 HELLO = {"messages": [("user", "I met Liesel.")]}
 
 
@@ -72,7 +73,9 @@ def test_checkpoints_count_each_users_turns_across_restarts(db):
             agent.chat("Hello.")
     with Agent(db, "kit") as agent:
         agent.for_user("Kit").chat("Hello.")
-        counts = [agent.for_user(user).graph.get_state({}).values for user in ("kit", "Kit", "bo")]
+        counts = [
+            agent.for_user(user).graph.get_state(THREAD).values for user in ("kit", "Kit", "bo")
+        ]
     assert [values.get("turns") for values in counts] == [2, 1, None]
 
 
@@ -90,8 +93,9 @@ def test_checkpoints_stay_flat(db, monkeypatch):
     with Agent(db, "ana", settings=Settings(wait=0)) as agent:
         # Only the checkpoints are measured, so the turns skip the summary and the log.
         monkeypatch.setattr("agent.graph.build_prompt", lambda _, text, *rest: [Part("user", text)])
-        for write in ("submit", "add_reply"):
-            monkeypatch.setattr(type(agent.memory), write, lambda *_, **__: "")
+        said = agent.memory.message(agent.memory.add_reply("Hello again."))
+        for method in ("submit", "message", "add_reply"):
+            monkeypatch.setattr(type(agent.memory), method, lambda *_, **__: said)
         sizes = []
         for turns in (10, 990):
             for _ in range(turns):
@@ -101,7 +105,7 @@ def test_checkpoints_stay_flat(db, monkeypatch):
                 sum(len(cell if isinstance(cell, bytes) else str(cell)) for cell in rows[0])
             )
             assert len(rows) == 1
-        assert agent.graph.get_state({}).values["turns"] == 1000
+        assert agent.graph.get_state(THREAD).values["turns"] == 1000
     assert sizes[1] < sizes[0] * 1.1
 
 

@@ -18,6 +18,7 @@ from memory import EntityMemory
 from tests.chat_server import PATIENCE, Reply
 
 UP, CTRL_C, CTRL_D = "\x1b[A", "\x03", "\x04"
+OPENING = "Unhurriedly-and-at-great-length"  # too long to be held back as a word
 PROMPT_IS_UP = re.escape("\x1b[?2004h")  # the editor turns bracketed paste on
 
 
@@ -34,18 +35,19 @@ def test_a_session_in_a_terminal(server, tmp_path):
         terminal.send(f"{keys}\r")
         terminal.expect_exact(expected)
 
-    enter("\x1b[200~Casimir plays oboe.\rIt is loud.\x1b[201~", "Noted.")
-    enter("Yevgenia is my tenant.", "remembered Yevgenia")
-
     hold = threading.Event()
-    server.script(Reply("Unhurriedly-and-at-great-length goes the tale.", hold=hold))
-    enter("Tell Yevgenia a story.", "Unhurriedly")
+    server.script(Reply(f"{OPENING} goes the tale.", hold=hold))
+    enter("Tell me a story.", OPENING)
     terminal.send(CTRL_C)
     terminal.expect("Stopped.")
     hold.set()
 
     server.script(Reply(status=429))
-    enter("Is Yevgenia there?", "rate limit")
+    enter("Go on.", "rate limit")
+
+    enter("\x1b[200~Casimir plays oboe.\rIt is loud.\x1b[201~", "Noted.")
+    enter("Yevgenia is my tenant.", "Noted.")
+
     for answer, outcome in (("n", "Nothing was forgotten."), ("y", "Forgot ")):
         enter("/forget Yevgenia", "- Yevgenia is my tenant.")
         terminal.expect_exact("[y/N]")
@@ -67,6 +69,7 @@ def test_a_session_in_a_terminal(server, tmp_path):
     assert "Yevgenia" not in screen.getvalue().split("Forgot ")[1]
     assert not re.search(r"\x1b\[(\d+;)*[39][0-8][;m]", screen.getvalue())
     with EntityMemory(tmp_path / "home" / "memory.db", "default") as memory:
+        assert [m.text for m in memory.messages()[:3]] == ["Tell me a story.", OPENING, "Go on."]
         assert memory.snapshot()["people"] == ["Casimir"]
     assert not any(b"Yevgenia" in file.read_bytes() for file in (tmp_path / "home").iterdir())
 

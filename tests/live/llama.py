@@ -28,7 +28,7 @@ def server_program():
         async def fetch():
             records = await solve(
                 ["conda-forge"],
-                ["llama.cpp=*=cpu*"],
+                ["llama.cpp * cpu*"],
                 gateway=Gateway(cache_dir=scratch / "index"),
                 virtual_packages=VirtualPackage.detect(),
             )
