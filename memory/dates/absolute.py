@@ -8,6 +8,7 @@ from memory.dates.chart import rule
 from memory.dates.lexer import FIRST_YEAR
 from memory.dates.periods import (
     MONTHS_IN,
+    WEAK,
     Days,
     Now,
     When,
@@ -22,7 +23,7 @@ from memory.dates.periods import (
 
 LEAP_YEAR = 2000
 # A weekday before one of these says nothing for it.
-UNSETTLED = ("offset", "narrative", "alone", "the period")
+UNSETTLED = ("offset", "narrative", "the period", *WEAK)
 
 
 @rule("DATE", "WEEKDAY")
@@ -145,9 +146,9 @@ def numeric_day_and_month(now: Now, pair: str) -> When:
     return day_and_month(now, day, month)._replace(ambiguous=ambiguous, doubt="fraction")
 
 
-@rule("DATE", "NUMBER:left - NUMBER:right")
-def dashed_day_and_month(now: Now, left: int, right: int) -> When:
-    return numeric_day_and_month(now, f"{left}-{right}")._replace(doubt="alone")
+@rule("DATE", "DIGITS:left - DIGITS:right")
+def dashed_day_and_month(now: Now, left: str, right: str) -> When:
+    return numeric_day_and_month(now, f"{left}-{right}")._replace(doubt="dashed")
 
 
 @rule("DATE", "DECIMAL .")
@@ -280,7 +281,7 @@ def century(now: Now, number: int) -> When:
 def date_within_period(now: Now, inner: When, outer: When) -> When | None:
     """ "June 2019", "the 5th of next month", "next week on Tuesday"."""
     holds = {"workweek": "week", "weekend": "week"}.get(outer.grain, outer.grain)
-    if inner.cycle != holds or outer.doubt == "fragment" or "alone" in (outer.doubt, inner.doubt):
+    if inner.cycle != holds or outer.doubt in WEAK or inner.doubt in ("alone", "dashed"):
         return None
     when = outer.then(lambda days: inner.place(days.first), inner.grain)
     # The doubt stays, because the words may end with the ordinal: "next month the 2nd edition".
@@ -333,9 +334,9 @@ def date_and_weekday(now: Now, when: When, weekday: int) -> When | None:
 
 @rule("DATE", "WEEKDAY the? DIGITS")
 def weekday_and_number(now: Now, weekday: int, digits: str) -> When | None:
-    """ "Tue 13" is a date only if such a day is near; otherwise the number is something else."""
+    """ "Tue 13" is a date only if such a day is near, because the number may be an hour."""
     day = day_of_month(now, int(digits))
     when = day and weekday_and_date(now, weekday, day)
     days = when and when.onward(add(now.today, -2, "week"))
-    near = days and (days.first - now.today).days < 45
+    near = days and ((days.first - now.today).days < 45 or int(digits) > 23)
     return when._replace(doubt="short year") if when and near else None

@@ -4,11 +4,11 @@ from datetime import datetime, time, timedelta
 from typing import NamedTuple
 
 from memory.dates.chart import rule
-from memory.dates.periods import DAYS_IN, MONTHS_IN, SECONDS_IN, Now, When, add, full_year
+from memory.dates.periods import DAYS_IN, MONTHS_IN, SECONDS_IN, WEAK, Now, When, add, full_year
 
 Length = tuple[tuple[float, str], ...]  # "2 weeks and a day" is ((2, "week"), (1, "day"))
 # A clock time makes "sat" a day, but says nothing for these.
-KEPT_DOUBTS = ("offset", "narrative", "alone", "this")
+KEPT_DOUBTS = ("offset", "narrative", "this", *WEAK)
 
 
 class Clock(NamedTuple):
@@ -209,7 +209,7 @@ def time_range(
     if start and start.hour + 12 <= end.hour:
         start = start.replace(hour=start.hour + 12)
     begins = exact or start
-    return begins and Clock(begins)
+    return Clock(begins) if begins else None
 
 
 @rule("AT_TIME", "{at} around? TIME:clock", "TIME:clock")
@@ -250,7 +250,7 @@ def part_of_day(now: Now, when: When, daypart: int) -> When | None:
     if (
         when.grain != "day"
         or when.daypart is not None
-        or when.doubt in ("ordinal", "number", "alone")
+        or when.doubt in ("ordinal", "number", *WEAK)
     ):
         return None
     at = when.clock and twelve_hour_time(now, when.clock, daypart)

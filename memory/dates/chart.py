@@ -1,8 +1,8 @@
 """The table of grammar rules, and the chart parser that applies it.
 
 A pattern is a row of slots. A slot in lower case is a word, `a|b` is either word, `{name}` is a set
-from words.toml, and a final `?` makes the slot optional. A slot in capitals is a category: its value
-goes to the rule's function, as the argument of that name or of the name after a colon.
+from words.toml, and a final `?` makes the slot optional. A slot in capitals is a category: its
+value goes to the rule's function, as the argument of that name or of the name after a colon.
 """
 
 from collections import defaultdict, deque

@@ -11,7 +11,18 @@ from memory.dates.usage import LIST_WORDS, is_date_word, is_named, is_other_use
 NOUN_TAGS = ("NN", "NNS", "JJ")
 CHAT_ENDS = ("", "x", "xx", "so", "but", "then", "lol", "tho", "?")
 SMALL_ORDINALS = ("first", "second", "third")
-CLEAR_ALONE = ("alone", "decade", "earlier", "later", "season", "shortly", "the period", "weekend")
+# As a whole message, a phrase with one of these doubts is a date.
+CLEAR_ALONE = {
+    "alone",
+    "dashed",
+    "decade",
+    "earlier",
+    "later",
+    "season",
+    "shortly",
+    "the period",
+    "weekend",
+}
 
 
 def is_date(when: When, site: Site) -> bool:
@@ -46,7 +57,7 @@ def month(site: Site) -> bool:
 
 
 def are_months(site: Site, joiner: str) -> bool:
-    """ "In April and May" and "April or May for the wedding", but not "lunch with April and May"."""
+    """ "In April and May" and "April or May?", but not "lunch with April and May"."""
     before = site.words_before(3)
     if {"in", "during", "until", "since"} & set(before):
         return True
@@ -83,11 +94,8 @@ def weekday(site: Site) -> bool:
         return True
     if is_date_word(site.before(2)) and cue in LIST_WORDS:
         return True
-    if (
-        word == "sat"
-        and site.tag(site.first - 1) in ("NN", "NNS", "VBG")
-        and site.after() in CHAT_ENDS
-    ):
+    ends = site.ends_clause or site.after() in CHAT_ENDS
+    if word == "sat" and ends and site.tag(site.first - 1) in ("NN", "NNS", "VBG"):
         return True
     if site.after() in ("or", "and", "/") and is_date_word(site.after(2)):
         return True
@@ -113,6 +121,8 @@ def year(site: Site) -> bool:
     if cue in ("in", "since", "during", "circa"):
         return site.next_tag != "NNS" or is_recent(site)
     if not is_recent(site) or site.next_tag == "NNS" or is_named(site):
+        return False
+    if cue == "(" and site.tag(site.first - 2) == "NNP":  # a citation
         return False
     is_round = site.words[0] in ("1900", "2000", "two")
     if cue in listed("before_year"):
@@ -158,9 +168,8 @@ def ordinal(site: Site) -> bool:
         is_street = site.after() == "and" and site.tag(site.stop + 1) == "NNP"
         return in_digits and cue in ("on", "by", "until", "due") and not is_street
     if in_digits:
-        return cue in listed("before_ordinal") or (
-            cue not in ("in", "at") and (site.ends_clause or site.after() in ("or", "and", "at"))
-        )
+        ranks = cue in ("in", "at") or site.after() in ("to", "in", "who", "that")
+        return cue in listed("before_ordinal") or not ranks
     small = site.words[1] in SMALL_ORDINALS
     return cue in ("on", "by", "until") or (cue in listed("before_ordinal") and not small)
 
@@ -243,7 +252,9 @@ def earlier(site: Site) -> bool:
 
 def ahead(site: Site) -> bool:
     """ "A week on Monday", but not "away for a week on Monday" or "it's been a week today"."""
-    return site.before() not in ("for", "been", "about") and not lean_of(site).is_past
+    if site.before() == "for":
+        return site.before(2) in ("booked", "set", "scheduled", "planned", "due", "fixed")
+    return site.before() not in ("been", "around") and not lean_of(site).is_past
 
 
 def is_range(site: Site) -> bool:
@@ -262,6 +273,7 @@ CHECKS: dict[str, Callable[[Site], bool]] = {
     "apart": lambda site: site.before() != "for" and tail(site),
     "code": lambda site: not listed("numbered") & set(site.words_before(3)),
     "count": count,
+    "dashed": lambda site: site.before() == "on" and site.ends_clause,
     "decade": decade,
     "earlier": earlier,
     "fraction": fraction,
@@ -277,7 +289,7 @@ CHECKS: dict[str, Callable[[Site], bool]] = {
     "season": season,
     "shift": shift,
     "short year": lambda site: site.next_tag not in (*NOUN_TAGS, "CD") and not measures(site),
-    "shortly": lambda site: site.words[0] == "in" and lean_of(site) is Lean.FUTURE,
+    "shortly": lambda site: site.words[0] in ("in", "within") and lean_of(site) is Lean.FUTURE,
     "stretch": shift,
     "tail": tail,
     "the period": lambda site: False,
@@ -285,7 +297,9 @@ CHECKS: dict[str, Callable[[Site], bool]] = {
     "this year": lambda site: site.after() != "of" and site.before() not in ("a", "per", "this"),
     "tight": is_tight,
     "weekday": weekday,
-    "weekend": lambda site: site.before() in listed("before_season") | {"at", "on"},
+    "weekend": lambda site: (
+        site.before() in listed("before_season") | {"at", "on", "away", "gone", "off"}
+    ),
     "year": year,
     "years": years,
 }

@@ -7,6 +7,7 @@ from memory.dates.chart import rule
 from memory.dates.periods import (
     DAY,
     SECONDS_IN,
+    WEAK,
     Days,
     Now,
     When,
@@ -60,9 +61,11 @@ def signed_time(now: Now, sign: int, length: Length) -> When:
     return offset(now, length, sign, "alone")
 
 
-@rule("DATE", "within the? next? LENGTH")
-def within_time(now: Now, length: Length) -> When:
-    return fixed(Days(now.today, moved(now.moment, length, 1).date()), "range", "offset")
+@rule("DATE", "within the? SHIFT? LENGTH")
+def within_time(now: Now, length: Length, shift: int = 0) -> When:
+    """With no "next", it may be a standing term: "pay within 30 days"."""
+    days = Days(now.today, moved(now.moment, length, shift or 1).date())
+    return fixed(days, "range", "offset" if shift else "shortly")
 
 
 @rule("DATE", "in? LENGTH DIRECTION DATE:when", "the? day DIRECTION DATE:when")
@@ -73,7 +76,7 @@ def counted_from_date(
         edge = days.last if direction > 0 else days.first
         return one(moved(datetime.combine(edge, time()), length, direction).date())
 
-    if length[-1][1] in SECONDS_IN or when.doubt in ("year", "the period", "fraction", "alone"):
+    if length[-1][1] in SECONDS_IN or when.doubt in ("year", "the period", "fraction", *WEAK):
         return None
     counted = when.then(count, "day")
     # "A week from Friday" counts from the Friday to come, not from the one just gone.

@@ -18,7 +18,7 @@ def holiday(entry: dict[str, Any], now: Now) -> When:
 
     def place(anchor: date) -> Days | None:
         day = day_in_year(entry, anchor.year)
-        return day and run_of(add(day, entry.get("plus", 0), "day"), length, "day")
+        return run_of(add(day, entry.get("plus", 0), "day"), length, "day") if day else None
 
     return When(place, "day" if length == 1 else "feast", "year", doubt=entry.get("doubt", ""))
 

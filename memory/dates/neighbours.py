@@ -27,7 +27,7 @@ class Found:
 
 
 def is_day(token: Token) -> bool:
-    return 1 <= token.symbols.get("NUMBER", token.symbols.get("ORD", 0)) <= 31
+    return token.symbols.get("NUMBER", token.symbols.get("ORD")) in range(1, 32)
 
 
 def leads_to_month(tokens: list[Token]) -> bool:

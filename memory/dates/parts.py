@@ -4,6 +4,7 @@ from memory.dates.chart import rule
 from memory.dates.periods import (
     DAY,
     MONTHS_IN,
+    WEAK,
     Days,
     Now,
     When,
@@ -62,7 +63,7 @@ def halves(days: Days) -> tuple[Days, Days]:
 
 
 def is_long(when: When) -> bool:
-    return when.grain not in ("day", "range") and when.doubt not in ("fragment", "alone")
+    return when.grain not in ("day", "range") and when.doubt not in WEAK
 
 
 @rule("DATE", "early -|in? DATE:when", "the? early part of DATE:when")

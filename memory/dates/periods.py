@@ -14,6 +14,9 @@ MONTHS_IN = {"month": 1, "quarter": 3, "half": 6, "year": 12, "decade": 120, "ce
 # How many cycles may pass between occurrences: "Friday the 13th", "29 February".
 REACH = {"week": 2, "month": 14, "year": 8}
 
+# Phrases with these doubts are too weak for a longer phrase to be built on them.
+WEAK = ("alone", "dashed", "fragment")
+
 
 class Now(NamedTuple):
     """When and where a message was written."""

@@ -5,10 +5,10 @@ from datetime import date, datetime, time
 from memory.dates.absolute import day_and_month, day_of_month, numeric_date, year
 from memory.dates.amounts import Length, moved
 from memory.dates.chart import rule
-from memory.dates.periods import DAY, Days, Now, When, fixed, one
+from memory.dates.periods import DAY, WEAK, Days, Now, When, fixed, one
 
 CYCLES = ("week", "month", "year", "")  # from the least to the most settled
-NOT_ENDS = ("fragment", "the period", "this year", "later", "earlier", "alone")
+NOT_ENDS = ("the period", "this year", "later", "earlier", *WEAK)
 
 
 @rule("DATE", "DATE:start {to} DATE:end", "between DATE:start and|{to} DATE:end")
@@ -49,8 +49,7 @@ def days_before_month(now: Now, day: int, end: When) -> When | None:
     """ "3-12 September"."""
     start = day_of_month(now, day)
     fits = end.reason in ("day and month", "date within period", "abbreviated date", "day of month")
-    when = start and date_range(now, start, end) if fits and end.grain == "day" else None
-    return when
+    return date_range(now, start, end) if start and fits and end.grain == "day" else None
 
 
 @rule("DATE", "MONTH .? DAY:first {to} DAY:last", "between MONTH .? DAY:first and DAY:last")
@@ -67,6 +66,7 @@ def two_days_running(now: Now, month: int, first: int, last: int) -> When | None
 
 
 @rule("DATE", "DAY:first {to} DAY:last of|in? DATE:month")
+@rule("DATE", "between DAY:first and DAY:last of|in? DATE:month")
 def days_of_period(now: Now, first: int, last: int, month: When) -> When | None:
     """ "4-23 next month"."""
 

@@ -1,9 +1,9 @@
 """Rules for dates that are named by their place beside today: this, next and last."""
 
-from datetime import date, datetime, time
+from datetime import date
 
 from memory.dates.absolute import weekday
-from memory.dates.amounts import Length, moved
+from memory.dates.amounts import moved
 from memory.dates.chart import rule
 from memory.dates.lexer import lexicon
 from memory.dates.periods import (
@@ -14,10 +14,8 @@ from memory.dates.periods import (
     When,
     add,
     fixed,
-    nth_weekday,
     one,
     period,
-    weekday_in,
 )
 
 
@@ -33,6 +31,11 @@ def grain_of(unit: str) -> str:
 @rule("DATE", "end of day|business")
 def named_day(now: Now, days: int = 0) -> When:
     return fixed(one(now.today + DAY * days), "day")
+
+
+@rule("DATE", "earlier|later? tonight")
+def tonight(now: Now) -> When:
+    return named_day(now)._replace(daypart=12, reason="named day")
 
 
 @rule("DATE", "right? now", "at the? moment|present time?", "moments ago", "the? end of the day")
@@ -56,6 +59,11 @@ def part_of_named_day(now: Now, shift: int, daypart: int) -> When:
     return named_day(now, shift)._replace(daypart=daypart, doubt=doubt)
 
 
+@rule("DATE", "this MERIDIEM")
+def half_of_today(now: Now, meridiem: int) -> When:
+    return part_of_named_day(now, 0, meridiem)
+
+
 @rule("WHICH", "this WHICH")
 def this_coming(now: Now, which: str) -> str | None:
     return {-1: "past", 1: "coming"}.get(shift_of(which))
@@ -70,6 +78,8 @@ def this_next_or_last_period(now: Now, which: str, unit: str) -> When:
         return fixed(the_weekend(now).after(now.today), unit)
     day = add(now.today, shift, unit) if shift else now.today
     doubt = "narrative" if unit == "day" or which == "following" else "shift"
+    if (which, unit) == ("last", "day"):  # a final day, not yesterday
+        doubt = "alone"
     return fixed(period(day, unit), grain_of(unit), doubt)
 
 

@@ -2,12 +2,12 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from memory import wordlists
-from memory.dates.lexer import Token
+from memory.dates.lexer import Token, spellings
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -18,8 +18,11 @@ CLAUSE_BREAKS = frozenset((",", ":", "-", "(", "but", "so", "and"))
 CLAUSE_END = re.compile(r"[ \t]{0,9}(?:$|\n|[^\w\s%$€£'’-])")
 
 
+@cache
 def listed(key: str) -> frozenset[str]:
-    return wordlists.words(__package__, "context", key)
+    """A list from context.toml, also in the spellings that the lexer gives its words."""
+    words = wordlists.words(__package__, "context", key)
+    return words | {spellings().get(word, word) for word in words}
 
 
 @dataclass

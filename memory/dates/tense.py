@@ -67,7 +67,9 @@ def lean_of(site: Site) -> Lean:
         return lean
     if looks_ahead(site, cue, verb, token):
         return Lean.PRESENT
-    if cue == "from":
+    if verb.lower_ == "meant" or (site.before() == "said" and site.after() != "that"):
+        return Lean.NONE  # the date is quoted
+    if cue == "from" or is_reported_date(site, verb):
         return Lean.EITHER
     # "Was away until Friday" looks back, but a limit can lie ahead of its verb.
     return lean if direct and cue not in listed("forward_prepositions") else Lean.LIKELY_PAST
@@ -82,13 +84,16 @@ def lean_of_cue(site: Site, cue: str) -> Lean | None:
         return Lean.PRESENT
     if cue in ("is", "it") and {"it", "today"} & set(clause[:2]) and site.before(3) != "when":
         return Lean.NONE  # "it's Friday"
-    if cue == "about" and site.is_possessive:
+    if "ahead" in clause:
+        return Lean.PRESENT
+    if cue == "around" and site.is_possessive:
         return Lean.EITHER
     if "due" in clause[:3]:
         return Lean.EITHER if {"was", "were"} & set(clause) else Lean.PRESENT
     if cue in ("from", "after") and listed("aftermath") & set(clause[:3]):
         return Lean.LIKELY_PAST
-    return Lean.LIKELY_PAST if {"thanks", "thank"} & set(clause) and cue == "on" else None
+    regards = {"on": {"thanks", "thank"}, "around": {"sorry"}}.get(cue, set())
+    return Lean.LIKELY_PAST if regards & set(clause) else None
 
 
 def lean_of_fragment(site: Site) -> Lean:
@@ -98,6 +103,12 @@ def lean_of_fragment(site: Site) -> Lean:
         return Lean.LIKELY_PAST
     judged = clause and clause[-1] in listed("verdicts") and not {"luck", "news"} & set(clause)
     return Lean.LIKELY_PAST if judged else Lean.NONE
+
+
+def is_reported_date(site: Site, verb: "Token") -> bool:
+    """In "I thought it was Friday", the past is that of the thought."""
+    reported = verb.dep_ == "ccomp" and verb.head.lemma_ in ("say", "think", "tell", "assume")
+    return reported and "was" in (site.before(), site.before(2)) and site.before() in ("was", "on")
 
 
 def looks_ahead(site: Site, cue: str, verb: "Token", token: "Token") -> bool:
@@ -128,10 +139,15 @@ def governing_verb(token: "Token", site: Site) -> tuple["Token | None", bool]:
     """The date's verb, and whether the parse says so or it is only the nearest."""
 
     def is_verb(word: "Token") -> bool:
-        outside = not site.start <= word.idx < site.end
+        is_day = word.lower_ == "sat" and site.text.startswith(",", word.idx + 3)
+        outside = not is_day and not site.start <= word.idx < site.end
         return outside and word.pos_ in ("VERB", "AUX") and word.dep_ != "amod"
 
     doc = token.doc
+    # A finite verb right before the date owns it, wherever the parse hangs it.
+    beside = site.parsed(site.first - 1 - (site.before() in ("on", "in")))
+    if beside is not None and beside.tag_ in ("VBD", "VBZ"):
+        return beside, True
     # In "saw the vet, check-up on Friday" the date has a clause of its own, with no verb.
     clause = site.clause_before(WINDOW)
     has_topic = any(site.tag(site.first - n)[:2] == "NN" for n in range(1, len(clause) + 1))
@@ -159,6 +175,8 @@ def tense_of(verb: "Token") -> Lean:
         return Lean.PRESENT  # "wants it changed on Monday"
     if verb.dep_ == "ccomp" and verb.head.lemma_ in ("say", "tell") and verb.tag_ == "VBG":
         return Lean.PRESENT  # "said she was coming on Monday"
+    if verb.tag_ == "VBG" and verb.i and verb.nbor(-1).text == ",":
+        return Lean.PRESENT  # "saw one today, seeing another on Monday"
     for _ in range(WINDOW):
         helpers = helpers_of(verb)
         lean = own_tense(verb, helpers)
@@ -166,6 +184,8 @@ def tense_of(verb: "Token") -> Lean:
             return lean
         if verb.head.i == verb.i:
             break
+        if verb.dep_ == "conj" and verb.tag_ == "VB" and verb.head.tag_ == "VBD":
+            break  # "passed in May and start in July"
         # An infinitive or a participle takes its time from the verb above it.
         verb = verb.head
         if verb.lemma_.lower() in listed("planning") or verb.lower_ in ("going", "gon"):

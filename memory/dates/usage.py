@@ -8,19 +8,18 @@ from memory.dates.site import Site, listed
 from memory.dates.tense import Lean, lean_of
 
 # Part of a longer code, amount, path or address.
-JOINED_BEFORE = re.compile(r"(?:[A-Za-z0-9_$€£¥#@]|\d[.,:/]|\w[/\\=]|[A-Z]-|[$€£¥] )\Z")
+JOINED_BEFORE = re.compile(r"(?:[A-Za-z0-9_$€£¥#@]|\d[.,:/]|\w[/\\=]|[A-Z]-|[a-z]['’]|[$€£¥] )\Z")
 JOINED_AFTER = re.compile(r"[A-Za-z0-9_%$€£°@]|[.,:/]\d|\.[a-z]{2,4}\b(?! )")
 LIST_WORDS = ("and", "or", ",", "/", "-", "to", "through", "other", "single", "second", "the")
 
 
 def is_other_use(when: When, site: Site) -> bool:
-    if is_joined(site):
+    if is_joined(site) or is_vague(site):
         return True
     return not site.stands_alone and (
         (when.doubt != "weekday" and misreads_verb(site))
         or is_name(when, site)
         or is_label(when, site)
-        or is_vague(site)
     )
 
 
@@ -35,6 +34,10 @@ def is_date_word(word: str) -> bool:
     return bool(lexicon().get(word, {}).keys() & {"WEEKDAY", "MONTH", "NAMED_DAY"})
 
 
+def is_in_list(word: str) -> bool:
+    return word in LIST_WORDS or is_date_word(word)
+
+
 def is_habit(when: When, site: Site) -> bool:
     """ "Every Monday and Friday", "Monday nights", "the 1st of each month"."""
     if site.words[-3:] == ["of", "the", "month"] and when.reason == "nth weekday of period":
@@ -45,12 +48,13 @@ def is_habit(when: When, site: Site) -> bool:
         return True
     if site.after() == "of" and site.after(2) in listed("repeats"):
         return True
-    if site.after() in ("every", "each") and site.after(2) in ("week", "month", "year"):
-        return when.cycle == site.after(2) and "birthday" not in site.words_before(5)
+    later = [word for word in site.words_after(8) if not is_in_list(word)]
+    if later[:2] in (["every", when.cycle], ["each", when.cycle]):
+        return listed("yearly").isdisjoint(site.words_before(5))
     if when.doubt != "this" and is_routine(when, site):
         return True
     for word in site.words_before(8):
-        if word not in LIST_WORDS and not is_date_word(word):
+        if not is_in_list(word):
             return word in listed("repeats") or (word == "a" and is_any_weekday(when, site))
     return False
 
@@ -141,7 +145,6 @@ def is_label(when: When, site: Site) -> bool:
 def is_vague(site: Site) -> bool:
     """ "A few weeks ago" and "the coming months" name no particular days."""
     words = site.words
-    uncounted = words[-1] in ("days", "weeks", "months", "years") and len(words) > 1
-    if uncounted and "SHIFT" in site.tokens[site.stop - 2].symbols:
-        return True
-    return "few" in words or "several" in words
+    rest = [word for word in words if word != "the" and "SHIFT" not in lexicon().get(word, {})]
+    uncounted = rest in (["days"], ["weeks"], ["months"], ["years"])
+    return uncounted or (not site.stands_alone and ("few" in words or "several" in words))
