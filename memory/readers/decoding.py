@@ -13,8 +13,16 @@ BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-NOT_TEXT = (b"PK\x03\x04", b"%PDF-", b"\xd0\xcf\x11\xe0", b"\x1f\x8b", b"\x89PNG", b"\xff\xd8\xff",
-    b"SQLite format 3\0", b"{\\rtf")
+NOT_TEXT = (
+    b"PK\x03\x04",
+    b"%PDF-",
+    b"\xd0\xcf\x11\xe0",
+    b"\x1f\x8b",
+    b"\x89PNG",
+    b"\xff\xd8\xff",
+    b"SQLite format 3\0",
+    b"{\\rtf",
+)
 STRAY_BYTES = re.compile("[\udc80-\udcff]+")
 # A mark at the start of a later line is left by joining files.
 LINE_END = re.compile("\r\r?\n\ufeff?|\r|\n\ufeff")

@@ -27,7 +27,9 @@ def json_values(text: str) -> Iterator[tuple[str, Any]]:
         yield where, value
     if in_list:
         where = "line " + str(text.rstrip().count("\n") + 1)
-        raise BadRowError(where, "the list has no closing ]. If the file is cut short, copy it again.")
+        raise BadRowError(
+            where, "the list has no closing ]. If the file is cut short, copy it again."
+        )
 
 
 def skip_gap(text: str, place: int) -> int:
@@ -72,6 +74,8 @@ def records_in(value: Any, where: str, depth: int = 0) -> Iterator[Record]:
             yield from records_in(item, f"{where}, message {number}", depth + 1)
     elif not isinstance(value, dict):
         raise BadRowError(where, f"{show(value)} is not a message. {SHAPE}")
+    elif value.get("format") == "entity-memory":
+        raise BadRowError(where, "this is an export of a whole memory. Read it with import.")
     elif "mapping" in value:
         yield from current_branch(value, where)
     elif lists := [n for n in names_for("messages", tuple(value)) if is_message_list(value, n)]:
@@ -120,7 +124,7 @@ def text_of(content: Any) -> Any:
 
 
 def current_branch(conversation: dict[str, Any], where: str) -> Iterator[Record]:
-    """The user's messages on the path that ChatGPT shows, without those that were edited away."""
+    """The messages on the path that ChatGPT shows, without those that were edited away."""
     thread = conversation.get("conversation_id") or conversation.get("id")
     try:
         records = []
@@ -129,10 +133,11 @@ def current_branch(conversation: dict[str, Any], where: str) -> Iterator[Record]
             at = said.get("create_time") or at
             content = said.get("content") or {}
             hidden = (said.get("metadata") or {}).get("is_visually_hidden_from_conversation")
-            if said["author"]["role"] == "user" and not hidden:
+            if not hidden:
+                role = said["author"]["role"]
                 text = text_of(content.get("parts") or content.get("text") or "")
                 place, name = f"{where}, message {show(key)}", thread or conversation.get("title")
-                records.append(Record(place, text, at, name, id=said.get("id") or key))
+                records.append(Record(place, text, at, name, role=role, id=said.get("id") or key))
     except (AttributeError, KeyError, TypeError) as error:
         title = show(conversation.get("title") or thread)
         problem = f"the conversation {title} is damaged. Export it from ChatGPT again."

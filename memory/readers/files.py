@@ -24,12 +24,13 @@ READERS: dict[str, Callable[[str], Iterator[Record]]] = {
 }
 FORMATS = tuple(READERS)
 STARTS_AS_JSON = re.compile(r'[\s\[]*\{\s*"[^"\n]*"\s*:')
+FENCED = re.compile(r"\A```\w*\n(.*\n)```\s*\Z", re.DOTALL)
 CONVERSATIONS = re.compile(r"(?:^|/)conversations(?:-\d+)?\.json$")
 LARGEST_UNPACKED = 2 * 1024**3  # bytes
 
 
 def read_messages(
-    path: Path, *, format: str | None = None, day_first: bool | None = None
+    path: Path | str, *, format: str | None = None, day_first: bool | None = None
 ) -> Iterator[Row]:
     """The user's messages in the file, in its order. A bad row raises `InputError`."""
     if format is not None and format not in READERS:
@@ -37,6 +38,8 @@ def read_messages(
     for name, text in texts_in(path):
         if not text.strip():
             continue
+        # Data copied from a chat keeps its code fence. Blanking it keeps the line numbers.
+        text = FENCED.sub(r"\n\1", text)
         try:
             yield from rows_of(list(READERS[format or detect(name, text)](text)), day_first)
         except BadRowError as error:
@@ -53,7 +56,7 @@ def detect(name: str, text: str) -> str:
     return "csv" if header and header.known > 1 else "text"
 
 
-def texts_in(path: Path) -> Iterator[tuple[str, str]]:
+def texts_in(path: Path | str) -> Iterator[tuple[str, str]]:
     """The file's name and text, or those of each conversations file in ChatGPT's zip."""
     data = read_bytes(path)
     if not data.startswith((b"PK\x03\x04", b"PK\x05\x06")):

@@ -32,7 +32,9 @@ def rows_of(records: list[Record], day_first: bool | None) -> Iterator[Row]:
     ids = Ids()
     for record in users_side(records):
         if not isinstance(record.text, str):
-            found = "there is no text" if record.text is None else f"{show(record.text)} is not text"
+            found = (
+                "there is no text" if record.text is None else f"{show(record.text)} is not text"
+            )
             fix = 'Put the message, in quotes, in a field named "text" or "content".'
             raise BadRowError(record.where, f"{found}. {fix}")
         if not (text := record.text.strip()):

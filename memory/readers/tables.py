@@ -35,9 +35,10 @@ def find_header(text: str) -> Header | None:
 def read_table(text: str) -> Iterator[Record]:
     header = find_header(text)
     if header is None:
+        first_line = show(text.lstrip().splitlines()[0])
         raise BadRowError(
             "line 1",
-            f"no column is named text, message or content in {show(text.lstrip().splitlines()[0])}. "
+            f"no column is named text, message or content in {first_line}. "
             "Add or rename that header, or use --format text to read each line as a message.",
         )
     column = names_for("text", header.names)[0]
