@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 import prompts
-from memory import EntityMemory, ResourceError
+from memory import EntityMemory, InputError
 
 UNAVAILABLE = "Memory is behind: it can't be read at present."
 
@@ -20,8 +20,10 @@ def build_prompt(
 ) -> list[Part]:
     try:
         summary = memory.context(text, at=at, thread=thread).text
-    except ResourceError as error:  # a missing model must not cost the user their message
-        logging.getLogger("memory").warning("%s", error)
+    except InputError:
+        raise
+    except Exception as error:  # no failure to read may cost the user their new message
+        logging.getLogger("memory").warning("This turn has no summary: %s", error, exc_info=True)
         summary = UNAVAILABLE
     earlier = [
         Part(m.role, f"{m.speaker}: {m.text}" if m.speaker else m.text)

@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from agent.prompt import Part
 
+INTERRUPT_WAIT = 0.5  # seconds; a turn that waits for the models to load takes longer
+
 
 class Piece(NamedTuple):
     text: str
@@ -42,12 +44,16 @@ class Turn:
         threading.Thread(target=work, name="turn", daemon=True).start()
 
     def pieces(self) -> Generator[str, None, None]:
-        """The reply as it comes. However this ends, the turn is stored by then."""
+        """The reply as it comes. At its end the turn is stored; after Ctrl-C, it soon will be."""
+        patience = None
         try:
             yield from iter(self._arrived.get, None)
+        except KeyboardInterrupt:
+            patience = INTERRUPT_WAIT
+            raise
         finally:
             self.stop()
-            self.finished.wait()
+            self.finished.wait(patience)
         if self._error:
             raise self._error
 

@@ -10,6 +10,7 @@ from io import BufferedReader
 import click
 from rich.text import Text
 
+from agent import models
 from agent.cli import display
 from agent.cli.operations import GROUPS, OPERATIONS, summary
 from agent.cli.session import BAD_INPUT, OK, Session, is_warming_up, report
@@ -20,10 +21,24 @@ from memory.readers.decoding import decode, wide_encoding
 # "/usr/bin is full" is a message.
 COMMAND = re.compile(r"/([a-zA-Z]+|\?)(?:\s+(.*))?", re.DOTALL)
 LEAVING = ("quit", "exit")
+NO_MODEL_NOTE = (
+    "No language model is in use: answers come straight from the memory. To connect one, set "
+    "OPENAI_API_KEY, or OPENAI_BASE_URL for Ollama, vLLM or llama.cpp."
+)
 KEYS = (
     "Tab completes commands and names. Alt-Enter starts a new line. Ctrl-C stops a reply. "
     "Ctrl-D or /quit leaves. /help COMMAND tells more."
 )
+
+
+def show_banner(session: Session, stderr: bool = False) -> None:
+    out, server = display.console(stderr), models.configured_server(session.model)
+    where = f"  user {session.user}, memory in {session.memory._engine.database.name}"
+    out.print(Text.assemble(("entity-memory", "bold"), display.quiet(where)))
+    if server is None:
+        out.print(display.plain(NO_MODEL_NOTE, "yellow"))
+    else:
+        out.print(display.plain(f"Model: {server.model} at {models.host_of(server.url)}"))
 
 
 def is_leaving(line: str) -> bool:
@@ -60,7 +75,7 @@ def say(session: Session, text: str) -> tuple[Turn | None, int]:
     """Run a turn and print its reply. The turn is None if the message was refused."""
     turn, code, failure = None, OK, None
     try:
-        turn = session.agent._start(text, session.thread, None, streaming=True)
+        turn = session.last_turn = session.agent._start(text, session.thread, None, streaming=True)
         with closing(turn.pieces()) as pieces:
             if session.json:
                 "".join(pieces)
@@ -68,9 +83,6 @@ def say(session: Session, text: str) -> tuple[Turn | None, int]:
                 _print_reply(pieces)
     except (InputError, ResourceError) as error:
         code, failure = report(error), str(error)
-    finally:
-        if turn:
-            session.last_prompt = turn.prompt
     if session.json:
         id, reply = (turn.message_id, turn.reply) if turn else (None, "")
         click.echo(display.as_json({"message_id": id, "reply": reply, "error": failure}))
@@ -129,5 +141,5 @@ def _show_help() -> None:
     rows: list[tuple[Text, str]] = []
     for title, commands in GROUPS.items():
         rows.append((Text(title, "bold"), ""))
-        rows += [(Text(f"  {_usage(command)}", "cyan"), summary(command)) for command in commands]
+        rows += [(Text(_usage(command), "cyan"), summary(command)) for command in commands]
     display.console().print(display.table(rows), display.quiet(KEYS))

@@ -1,5 +1,6 @@
 """Operations that record the user's decisions, or forget."""
 
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
@@ -155,14 +156,14 @@ def forget(
     if dry_run or not yes:
         going = erase(dry_run=True)
         preview = [plain(f"Forgetting {what} erases {_amount(going)}.")]
-        preview += [] if isinstance(going, int) else [plain(f"  - {line}") for line in going]
+        for line, times in Counter(() if isinstance(going, int) else going).items():
+            preview.append(plain(f"  - {line}") + quiet(f" ({times} times)" if times > 1 else ""))
         if dry_run:
             return Result(_erased(going, done=False), preview)
-        for line in preview:
-            console(stderr=True).print(line)
+        console(stderr=True).print(*preview, sep="\n")
         if not session.confirm("This can't be undone. Go on?"):
             return said(_erased(going, done=False), "Nothing was forgotten.", NO)
-    session.last_prompt, session.commands_typed = [], []
+    session.last_turn, session.commands_typed = None, []
     gone = erase()
     return said(_erased(gone, done=True), f"Forgot {_amount(gone)}.")
 
@@ -170,11 +171,10 @@ def forget(
 def _target(
     session: Session, name: tuple[str, ...], message: str | None
 ) -> tuple[str, Callable[..., list[str] | int]]:
+    memory = session.caught_up()
     if name:
-        memory = session.caught_up()
         entity = lookup.entity(memory, name)
         return entity.name or " ".join(name), partial(memory.forget, entity.id)
-    memory = session.memory
     if message is not None:
         return "this message", partial(memory.forget_message, lookup.message(memory, message).id)
     return f"the user {memory.user}", memory.forget_user

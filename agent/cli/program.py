@@ -60,12 +60,13 @@ SHARED = [
 @click.pass_context
 def chat(context: click.Context) -> None:
     """Chat, in a terminal or through a pipe (the default)."""
-    from agent.cli.conversation import chat_piped
-    from agent.cli.repl import repl, show_banner
+    from agent.cli.conversation import chat_piped, show_banner
 
     session: Session = context.obj
     session.chatting = True
     if sys.stdin.isatty():
+        from agent.cli.repl import repl
+
         repl(session)
     else:
         show_banner(session, stderr=True)
@@ -155,7 +156,7 @@ class Program(click.Group):
                 super().invoke(context)
         except (InputError, ResourceError) as error:
             context.exit(report(error))
-        except (KeyboardInterrupt, click.Abort):
+        except KeyboardInterrupt:
             display.console(stderr=True).print(display.quiet("Stopped."))
             context.exit(INTERRUPTED)
         finally:

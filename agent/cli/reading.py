@@ -124,7 +124,7 @@ def context(session: Session, message: tuple[str, ...]) -> Result:
 
     With MESSAGE, and outside a chat, it shows what the model would be given now.
     """
-    prompt = session.last_prompt
+    prompt = session.last_turn.prompt if session.last_turn else []
     if message or not prompt:
         text, memory = " ".join(message), session.caught_up()
         prompt = build_prompt(memory, text, session.thread, None, session.history)
@@ -169,7 +169,7 @@ def thread(session: Session, name: tuple[str, ...]) -> Result:
     if name:
         if not session.chatting:
             raise InputError("A thread is chosen for each command. Use --thread NAME.")
-        session.thread, session.last_prompt = checked_label("thread", " ".join(name)), []
+        session.thread = checked_label("thread", " ".join(name))
         return said({"thread": session.thread}, f"Now in the thread {session.thread}.")
     threads = session.memory.threads()
     listed = dict.fromkeys([*threads, session.thread])

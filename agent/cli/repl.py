@@ -4,34 +4,18 @@ import threading
 from contextlib import suppress
 from datetime import datetime
 
-import click
 from prompt_toolkit.patch_stdout import patch_stdout
 from rich.text import Text
 
-from agent import models
-from agent.cli.conversation import COMMAND, is_leaving, run_command, say
-from agent.cli.display import console, count, plain, quiet, safe, typed
+from agent.cli.conversation import COMMAND, is_leaving, run_command, say, show_banner
+from agent.cli.display import console, count, quiet, safe, typed
 from agent.cli.editor import editor
 from agent.cli.session import WARM_UP, Session, report
 from memory import EntityMemory, InputError, ResourceError
 from memory.models import embedding_folder, locate_pipeline
 
-NO_MODEL_NOTE = (
-    "No language model is in use: answers come straight from the memory. To connect one, set "
-    "OPENAI_API_KEY, or OPENAI_BASE_URL for Ollama, vLLM or llama.cpp."
-)
 NOTE_WAIT = 1.5  # seconds that the prompt waits to say what was remembered
 MOST_NOTED = 12
-
-
-def show_banner(session: Session, stderr: bool = False) -> None:
-    out, server = console(stderr), models.configured_server(session.model)
-    where = f"  user {session.user}, memory in {session.memory._engine.database.name}"
-    out.print(Text.assemble(("entity-memory", "bold"), quiet(where)))
-    if server is None:
-        out.print(plain(NO_MODEL_NOTE, "yellow"))
-    else:
-        out.print(plain(f"Model: {server.model} at {models.host_of(server.url)}"))
 
 
 def repl(session: Session) -> None:
@@ -58,7 +42,7 @@ def repl(session: Session) -> None:
             return
         try:
             _handle(session, line.strip())
-        except (KeyboardInterrupt, click.Abort):
+        except KeyboardInterrupt:
             out.print(quiet("Stopped."))
 
 

@@ -15,7 +15,7 @@ from agent.chat import DEFAULT_HISTORY, Agent
 from agent.cli import display
 from agent.home import DEFAULT_USER, default_db
 from agent.models import NO_MODEL
-from agent.prompt import Part
+from agent.turn import Turn
 from memory import EntityMemory, InputError, ResourceError, Settings
 
 OK, NO, BAD_INPUT, UNAVAILABLE, INTERRUPTED = 0, 1, 2, 3, 130
@@ -34,7 +34,7 @@ class Session:
     json: bool = False
     chatting: bool = False
     # These two hold text outside the log, so a forget clears them.
-    last_prompt: list[Part] = field(default_factory=list)
+    last_turn: Turn | None = None
     commands_typed: list[tuple[datetime, str]] = field(default_factory=list)
     _agent: Agent | None = None
 
@@ -56,6 +56,8 @@ class Session:
 
     def caught_up(self) -> EntityMemory:
         """The memory, after a bounded wait for its pending messages."""
+        if self.last_turn:
+            self.last_turn.finished.wait()  # one that was stopped may not be stored yet
         if not self.memory.flush(self.memory.settings.wait):
             note = "Memory is behind: the latest messages are not read yet."
             display.console(stderr=True).print(display.quiet(note))
@@ -68,7 +70,11 @@ class Session:
     def confirm(self, question: str) -> bool:
         if not sys.stdin.isatty():
             raise InputError("Nothing was changed: there is no terminal to ask on. Add --yes.")
-        return click.confirm(question, err=True)
+        try:
+            return click.confirm(question, err=True)
+        except click.Abort:  # Ctrl-C or Ctrl-D
+            click.echo(err=True)
+            return False
 
     def __enter__(self) -> Self:
         return self

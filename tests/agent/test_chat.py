@@ -83,6 +83,14 @@ def test_with_no_model_an_answer_says_when_memory_is_behind(gated):
         gated.gate.set()
 
 
+def test_a_missing_pipeline_costs_no_message(server, tmp_path, caplog):
+    with Agent(tmp_path / "m.db", "ana", server.model(), settings=Settings(pipeline="no")) as agent:
+        assert agent.chat("I met Liesel.") == "Noted."
+    assert "behind" in server.requests[0].system and "no spaCy pipeline" in caplog.text
+    with Agent(tmp_path / "m.db", "ana") as agent:
+        assert "Liesel" in agent.chat("Who have I met?")
+
+
 def test_history_is_the_threads_latest_messages(server):
     server.script("one", "two", "three")
     with Agent(":memory:", "ana", server.model(), history=2) as agent:

@@ -3,6 +3,7 @@ import json
 import sqlite3
 import subprocess
 import sys
+import threading
 from contextlib import closing
 from pathlib import Path
 
@@ -11,6 +12,7 @@ import pytest
 from agent import Agent
 from agent.prompt import Part
 from memory import InputError, Settings
+from tests.chat_server import Reply
 
 THREAD = {"configurable": {"thread_id": "default"}}
 HELLO = {"messages": [("user", "I met Liesel.")]}
@@ -121,6 +123,17 @@ def test_forget_reaches_replies_history_and_every_byte(server, tmp_path):
         agent.chat("What do you know?")
     assert "Yevgenia" not in str(server.requests[-1].messages)
     assert ("assistant", "An oboe!") in server.requests[-1].turns
+
+
+def test_a_reply_is_not_logged_when_its_message_was_forgotten_meanwhile(agent, server):
+    hold = threading.Event()
+    server.script(Reply("Greet Yevgenia.", hold=hold))
+    pieces = agent.stream("Yevgenia is my tenant.")
+    next(pieces)
+    agent.memory.forget_message(agent.memory.messages()[0].id)
+    hold.set()
+    list(pieces)
+    assert agent.memory.messages() == []
 
 
 def test_langgraph_json_names_a_graph_that_runs(tmp_path):
