@@ -182,21 +182,21 @@ class EntityMemory:
 
         with self._read() as session:
             id = SELF if entity_id == SELF else views.profile_of(session, entity_id).id
-            return Ledger(session.derived).facts(id, history)
+            return Ledger(session.derived, date.today()).facts(id, history)
 
     def relations(self, entity_id: str | None = None) -> list[Relation]:
         from memory.facts.ledger import Ledger
 
         with self._read() as session:
             id = None if entity_id is None else views.profile_of(session, entity_id).id
-            return Ledger(session.derived).relations(id)
+            return Ledger(session.derived, date.today()).relations(id)
 
     def timeline(self, first: date | None = None, last: date | None = None) -> list[Fact]:
         from memory.facts.ledger import Ledger
 
         days = limits.checked_day(first, date.min), limits.checked_day(last, date.max)
         with self._read() as session:
-            return Ledger(session.derived).timeline(*days)
+            return Ledger(session.derived, date.today()).timeline(*days)
 
     def search(self, query: str, limit: int = 10, at: datetime | None = None) -> list[Fact]:
         from memory.recall.context import search_facts

@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING
 
 from memory.answer import lookup
 from memory.answer.inventory import agenda, inventory
-from memory.answer.question import YES_NO, Question, read_question
-from memory.answer.retrieval import candidates, retrieve
+from memory.answer.question import YES_NO, Question
+from memory.answer.ranking import Candidate, candidates, is_allowed
+from memory.answer.reading import read_question
+from memory.answer.retrieval import from_statements
 from memory.answer.wording import unknown
 from memory.extract.spans import ORGANIZATION, PERSON
 from memory.facts import protocol as p
@@ -27,77 +29,68 @@ def answer(query: Query, library: Library, index: "SearchIndex") -> Answer:
     for way in (lookup.role_holders, lookup.other_names, lookup.portrait, agenda, inventory):
         if found := way(question, ledger):
             return found
-    return _by_relation(question, ledger, index) or retrieve(question, ledger, index)
-
-
-def _by_relation(question: Question, ledger: Ledger, index: "SearchIndex") -> Answer | None:
     relation = lookup.relation_asked(question)
-    if relation is None or question.days:
-        return None
-    names = question.names
-    people = [term for term in names if term.type == PERSON]
-    others = [term for term in names if term.type != PERSON]
-    rest = question.content(relation, "light", "talk")
-    if rest or (
-        relation == p.HOME
-        and people
-        and question.has("(company|firm|office|headquarters|headquartered) ")
-    ):
+    if relation and (found := _by_relation(question, relation, ledger, index)):
+        return found
+    ranked = candidates(question, ledger, index)
+    if relation and not question.content(relation, "light", "talk"):
+        ranked = [one for one in ranked if _may_tell(question, relation, one)]
+    return from_statements(question, ranked, ledger)
+
+
+def _may_tell(question: Question, relation: str, one: Candidate) -> bool:
+    """Whether a statement may tell a relation that no rule read from it."""
+    if any(x.claim.relation == relation and x.claim.change != p.END for x in one.said.held):
+        return question.wants in (PERSON, YES_NO)
+    return one.signals["names_near"] >= 0.8 and not one.signals["other_person"]
+
+
+def _by_relation(
+    question: Question, relation: str, ledger: Ledger, index: "SearchIndex"
+) -> Answer | None:
+    people = [term for term in question.names if term.type == PERSON]
+    values = [id for term in question.names if term.type != PERSON for id in term.entities]
+    is_of_a_firm = relation == p.HOME and people and question.has("(company|firm|office|headquarter\\w+) ")
+    if question.content(relation, "light", "talk") or is_of_a_firm:
         return _of_the_described(question, relation, ledger, index)
     subjects = [id for term in people for id in term.entities]
-    sources = [said for term in people for said in term.sources]
-    if question.has("(i|we|me) |my (?!(\\w+ )?R )"):
+    if question.has("(i|we|me) |(my|our) (?!(\\w+ ){0,2}R )") and not (people and question.has("(say|said|tell|told) ")):
         subjects.append(SELF)
-    values = [id for term in others for id in term.entities]
     if question.wants == YES_NO:
-        return (
-            lookup.confirmation(question, relation, subjects[0], values[0], ledger)
-            if subjects and values
-            else None
-        )
+        return lookup.confirmation(question, relation, subjects[0], ledger) if subjects else None
     if question.wants == PERSON and values and not subjects:
         return lookup.subjects_with(question, relation, values[0], ledger)
-    if question.wants == PERSON and relation != p.EMPLOYER or (people and not people[0].entities):
+    if (question.wants == PERSON and relation != p.EMPLOYER) or (people and not people[0].entities):
         return None
-    if relation == p.HOME and not people:
-        subjects = subjects or values
-    return lookup.relation_answer(question, relation, subjects, sources, ledger)
+    sources = [said for term in people for said in term.sources]
+    return lookup.relation_answer(question, relation, subjects or values, sources, ledger)
 
 
 def _of_the_described(
     question: Question, relation: str, ledger: Ledger, index: "SearchIndex"
 ) -> Answer | None:
     """Answer "Where does the man with the spare key live?" in two steps."""
-    is_firm = (
-        question.has("(company|firm|shop|business|office|home|school|agency) ")
-        and relation == p.HOME
-    )
+    is_firm = relation == p.HOME and question.has("(company|firm|shop|business|office|home|school|agency) ")
     if is_firm and not question.content(relation, "light", "general_organization"):
         for id in question.entities:
-            for held in lookup.values_of(id, p.EMPLOYER, ledger):
-                if held.value and (
-                    found := lookup.relation_answer(
-                        question, relation, [held.value], [held.said], ledger
-                    )
-                ):
+            for held in lookup.values_of(id, p.EMPLOYER, ledger) or lookup.firms_of(id, ledger):
+                firm = held.value if held.claim.relation == p.EMPLOYER else held.subject
+                if firm and (found := lookup.relation_answer(question, relation, [firm], [held.said], ledger)):
                     return found
-    if (
-        not (is_firm or question.has("(the|my|'s) ~2 (one|man|woman|person|guy|lady|R) "))
-        or question.wants == YES_NO
-    ):
+    is_person = question.has("(the|my|'s|that) ~2 (one|man|woman|person|guy|lady|friend|R) ")
+    if not (is_firm or is_person) or question.wants == YES_NO:
         return None
     kept = question.content(relation)
-    terms = [term for term in question.terms if term.is_name or term in kept]
     inner = replace(
         question,
         wants=ORGANIZATION if is_firm else PERSON,
-        terms=terms,
+        terms=[term for term in question.terms if term.is_name or term in kept],
         focus=None,
         place_kind=None,
         past=False,
     )
     for one in candidates(inner, ledger, index)[:1]:
-        ids = [link.entity_id for link in one.found.links if link.entity_id]
-        if one.is_allowed:
+        if one.score >= 0 and is_allowed(inner, one.said):
+            ids = [link.entity_id for link in one.found.links if link.entity_id]
             return lookup.relation_answer(question, relation, ids, [one.said], ledger)
     return None

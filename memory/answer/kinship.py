@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from memory.extract.spans import NAME
 from memory.facts import protocol as p
 from memory.facts import roles
 from memory.facts.ledger import Ledger
@@ -23,49 +24,45 @@ class Kinship:
         self, owner: str | None, role: str, detail: str = "", past: bool = False
     ) -> list[Holder]:
         """The last told come last. With no owner, the role may be anybody's."""
-        found = (
-            self._told(owner, [role], detail, past)
-            if role not in ("child", "parent", "sibling", "grandchild")
-            else []
-        )
-        found = found or self._told(owner, roles.covered_by(role), detail, past)
+        found = self._told(owner, role, detail, past)
         if owner and not past and not detail:
-            found += self._from_the_other_side(owner, role) + self._chained(owner, role)
-            if not found and roles.inverse_of(role) == "parent" and owner != SELF:
-                found = [
-                    x
-                    for partner in self._plain(owner, "partner")
-                    for x in self._told(partner.entity_id, roles.covered_by(role), "", False)
-                ]
-        return list(
-            {holder.entity_id: holder for holder in found if holder.entity_id != owner}.values()
-        )
+            found += self._from_the_other_side(owner, role) + self._along_paths(owner, role)
+            if not found and roles.inverse_of(role) == "parent":  # a couple share their children
+                partners = self._plain(owner, "partner")
+                found = [x for one in partners for x in self._told(one.entity_id, role)]
+        return list({x.entity_id: x for x in found if x.entity_id != owner}.values())
+
+    def has_left(self, entity_id: str, role: str) -> bool:
+        """Whether it is told that they held the role, and no longer do."""
+        claims = [x for x in self._claims(entity_id, _kindred(role)) if x.value == entity_id]
+        told = [x for x in claims if x.claim.change not in (p.STATED, p.NEW) or x.link and x.link.span.kind == NAME]
+        return bool(told) and not any(map(self._ledger.is_current, told))
 
     def _claims(self, entity_id: str | None, words: list[str]) -> list[Held]:
-        families = dict.fromkeys(map(roles.family_of, words))
         claims = [
             heir
-            for family in families
+            for family in dict.fromkeys(map(roles.family_of, words))
             for held in self._ledger.shelf.claims(p.ROLE, entity_id, family)
             if held.claim.word in words and held.claim.value
             for heir in self._ledger.with_heirs(held)
         ]
         return sorted(dict.fromkeys(claims), key=lambda held: held.said.order)
 
-    def _told(self, owner: str | None, words: list[str], detail: str, past: bool) -> list[Holder]:
+    def _told(self, owner: str | None, role: str, detail: str = "", past: bool = False) -> list[Holder]:
         holds = self._ledger.is_former if past else self._ledger.is_current
-        claims = [x for x in self._claims(owner, words) if owner in (None, x.subject) and holds(x)]
-        exact = [
+        claims = [
             held
-            for held in claims
-            if set(detail.split()) <= (set(held.claim.detail.split()) | held.said.stems)
+            for held in self._claims(owner, _kindred(role))
+            if owner in (None, held.subject) and held.value and holds(held)
+            if set(detail.split()) <= {*held.claim.detail.split(), *held.said.stems}
+            if held.claim.word == role or self._can_be(held.value, role)
         ]
-        if not detail and owner:
-            plain = [held for held in exact if not held.claim.detail]
-            exact = plain if plain or roles.is_exclusive(words[0]) else exact
-        firm = [held for held in exact if held.claim.change != p.LOOSE]
-        chosen = exact if roles.is_kin(words[0]) else firm or exact
-        return [Holder(held.value, (held.said,)) for held in chosen if held.value]
+        if roles.is_exclusive(role) and not detail:  # a running partner is none
+            claims = [x for x in claims if not x.claim.detail and x.claim.change != p.ALSO]
+        if not roles.is_kin(role):
+            claims = [x for x in claims if x.claim.word == role] or claims
+            claims = [x for x in claims if x.claim.subject != p.UNSAID] or claims
+        return [Holder(held.value, (held.said,)) for held in claims if held.value]
 
     def _from_the_other_side(self, owner: str, role: str) -> list[Holder]:
         back = roles.inverse_of(role)
@@ -75,25 +72,30 @@ class Kinship:
             Holder(held.subject, (held.said,))
             for held in self._claims(owner, roles.covered_by(back))
             if held.value == owner and held.subject and not held.claim.detail
-            if self._ledger.is_current(held) and self._can_be(held.subject, role)
+            if held.claim.subject != p.UNSAID and self._ledger.is_current(held)
+            if self._can_be(held.subject, role)
         ]
 
     def _can_be(self, entity_id: str, role: str) -> bool:
-        profile = self._ledger.library.profile(entity_id)
-        gender, wanted = getattr(profile, "gender", None), roles.gender_of(role)
-        if entity_id == SELF:
-            return wanted is None
-        return not gender or wanted in (None, gender)
+        wanted = roles.gender_of(role)
+        profile = self._ledger.library.profile(entity_id) if entity_id != SELF else None
+        if profile is None:
+            return not wanted
+        return not wanted or (profile.gender or profile.pronoun) in ("", wanted)
 
     def _plain(self, owner: str, role: str) -> list[Holder]:
-        return self._told(owner, roles.covered_by(role), "", False) + self._from_the_other_side(
-            owner, role
-        )
+        return self._told(owner, role) + self._from_the_other_side(owner, role)
 
-    def _chained(self, owner: str, role: str) -> list[Holder]:
+    def _along_paths(self, owner: str, role: str) -> list[Holder]:
         return [
             Holder(second.entity_id, first.sources + second.sources)
-            for near, far in roles.chains_of(role)
+            for near, far in roles.paths_of(role)
             for first in self._plain(owner, near)
             for second in self._plain(first.entity_id, far)
         ]
+
+
+def _kindred(role: str) -> list[str]:
+    """The roles that may be meant: the narrower ones, and "partner" for "girlfriend"."""
+    wider = [word for word in ("partner", "spouse", "child", "sibling") if role in roles.covered_by(word)]
+    return list(dict.fromkeys([*roles.covered_by(role), *wider]))

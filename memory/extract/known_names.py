@@ -107,11 +107,13 @@ def _is_used_as_a_name(tokens: "Tokens", pipeline: str) -> bool:
         return not all(token.is_stop or token.is_punct for token in tokens)
     token = tokens[0]
     before = token.doc[token.i - 1] if token.i else None
-    is_marked = token.text[0].isupper() and not token.is_sent_start and len(token) > 1
-    if not _is_ordinary_word(token, pipeline) or (is_marked and not token.is_stop):
+    is_shouted = token.is_upper and before is not None and before.is_upper
+    is_marked = token.text[0].isupper() and len(token) > 1
+    is_marked &= not (token.is_sent_start or is_shouted)
+    if not _is_ordinary_word(token, pipeline) or is_marked:
         return True
     if token.is_stop:
-        return token.pos_ == "PROPN" and (is_marked or token.dep_ in NOUN_ROLES)
+        return token.pos_ == "PROPN" and token.dep_ in NOUN_ROLES
     is_modified = before is not None and (
         before.tag_ in ("DT", "PRP$")
         or (before.head == token and before.dep_ in ("amod", "compound"))

@@ -15,8 +15,9 @@ if TYPE_CHECKING:
 MOST_MODIFIERS = 3
 LONGEST_ROLE = 5  # tokens, as in "sister-in-law"
 _POSSESSIVES = ("my", "our", "his", "her", "their", "your", "its")
+_APOSTROPHES = ("'s", "’s", "'", "’")
 _MODIFIERS = ("ADJ", "NOUN", "PROPN", "NUM")
-_NAMING = re.compile(r"(?:[ ,:(]+(?:called|named))?[ ,:(]+(?:\w+\.? )?$")
+_NAMING = re.compile(r"(?:[ ,:(]+(?:called|named))?[ ,:(]+")
 
 
 def find_references(doc: "Doc", spans: Sequence[Span]) -> list[Span]:
@@ -33,10 +34,12 @@ class _Finder:
     def __init__(self, doc: "Doc", spans: Sequence[Span]) -> None:
         self.doc, self.text = doc, doc.text
         self.taken = {at for span in spans for at in range(span.start, span.end)}
-        self.people = {s.start: s for s in spans if s.kind == NAME and s.type == PERSON}
+        people = [span for span in spans if span.kind == NAME and span.type == PERSON]
+        # Where each person's name starts, with its title and without.
+        self.people = {s.start - n for s in people for n in (0, len(s.title) + bool(s.title))}
         # Whatever can stand before "'s", by where it ends.
         self.owners = {span.end: span.start for span in spans if span.kind == NAME}
-        self.names_end = {span.end for span in self.people.values()}
+        self.names_end = {span.end for span in people}
 
     def find(self) -> list[Span]:
         found, done = [], 0
@@ -88,29 +91,27 @@ class _Finder:
         )
 
     def _name_follows(self, last: "Token") -> bool:
-        end = last.idx + len(last)
-        starts = (start for start in range(end + 1, end + 22) if start in self.people)
-        return any(_NAMING.match(self.text, end, start) for start in starts)
+        gap = _NAMING.match(self.text, last.idx + len(last))
+        return gap is not None and gap.end() in self.people
 
     def _descriptor(self, role: Role, first: "Token", last: "Token") -> Span | None:
-        if self._is_a_modifier(last):
-            return None
         first = self._with_modifiers(first)
         before = first.nbor(-1) if first.i else None
         word = before.lower_ if before is not None else ""
+        if self._is_a_modifier(last, is_owned=word in _POSSESSIVES or word in _APOSTROPHES):
+            return None
         start = None
-        if before is not None and word in ("'s", "’s", "'", "’"):
+        if before is not None and word in _APOSTROPHES:
             start = self.owners.get(before.idx)
-            if start is None and before.tag_ == "POS" and role.group != NOUN:
-                start = before.head.left_edge.idx if before.head.i < before.i else None
-                start = max(start, first.idx - 40) if start is not None else None
-        elif before is not None and self._takes(role, word, last):
+            if start is None and before.tag_ == "POS" and before.i and role.group != NOUN:
+                start = before.nbor(-1).idx
+        elif before is not None and self._takes(role, word, first, last):
             start = before.idx
         if start is None and self._stands_bare(role, first, last):
             start = first.idx
         return None if start is None else self._span(start, last, role.type, DESCRIPTOR)
 
-    def _is_a_modifier(self, last: "Token") -> bool:
+    def _is_a_modifier(self, last: "Token", is_owned: bool) -> bool:
         """As in "the vet bill", or the first half of "my piano teacher"."""
         if last.i + 1 == len(self.doc) or self._name_follows(last):
             return False
@@ -119,11 +120,11 @@ class _Finder:
             return False
         if after.text == "-" and not last.whitespace_:
             return True
-        if roles.role_of(after.lower_) and after.pos_ != "VERB":
-            return True
+        if roles.role_of(after.lower_) or after.lower_ in roles.listed("compounds"):
+            return after.pos_ != "VERB"
         is_noun = after.pos_ == "NOUN" and after.is_alpha and not after.lower_.endswith(("s", "ed"))
         is_kin = last.lower_ in roles.listed("bare")
-        return last.dep_ in ("compound", "amod") and is_noun and not is_kin
+        return last.dep_ in ("compound", "amod") and is_noun and not (is_kin or is_owned)
 
     def _with_modifiers(self, first: "Token") -> "Token":
         """The first of the words that describe this role, if a determiner stands before them."""
@@ -141,14 +142,15 @@ class _Finder:
             start = start.nbor(-1)
         return start
 
-    def _takes(self, role: Role, determiner: str, last: "Token") -> bool:
+    def _takes(self, role: Role, determiner: str, first: "Token", last: "Token") -> bool:
         if determiner in _POSSESSIVES:
             is_body_part = last.lower_ == "head"
             return not is_body_part and (
                 role.group != NOUN or last.lower_ in ("boy", "girl", "guy")
             )
         if determiner in ("a", "an", "this"):
-            return role.type == PERSON and self._name_follows(last)
+            is_new = first.lower_ == "new" and role.group != NOUN
+            return role.type == PERSON and (is_new or self._name_follows(last))
         return determiner == "the"
 
     def _stands_bare(self, role: Role, first: "Token", last: "Token") -> bool:
@@ -162,7 +164,8 @@ class _Finder:
         if role.group not in (KIN, SOCIAL, JOB, PET) or last.pos_ == "VERB":
             return False
         opens = before is None or bool(first.is_sent_start) or before.is_punct
+        is_introduced = first.lower_ == "new" or self._name_follows(last)
         acts = last.dep_ in ("nsubj", "nsubjpass") and (opens or role.group == KIN)
         return (
-            acts or (opens and self._name_follows(last)) or last.idx + len(last) + 1 in self.people
+            acts or (opens and is_introduced) or last.idx + len(last) + 1 in self.people
         )

@@ -18,6 +18,8 @@ class Clause:
     phrase: Phrase
     joiners: tuple[str, ...] = ()  # the words between it and the clause before
     lead: list[Word] = field(default_factory=list)  # a subject shared with that clause
+    earlier: Sequence[Word] = ()  # the last words of the message before it
+    sentence: int = 0  # where its sentence starts
     mood: str = FACT
     negated: bool = False
     firm: int = LONGEST_CLAUSE  # how many of its words come before what makes it no fact
@@ -71,6 +73,9 @@ def _stands_alone(left: Sequence[Word], between: Sequence[str], right: Sequence[
         return right[1].shape not in ("that", "to", "yet", "much", "too", "very", "really", "sure")
     if not _is_complete(left):
         return len(left) > 3 and "," in between and right[0].shape in ("i", "he", "she", "we")
+    is_list = left[-1].shape == right[0].shape or left[-1].shape == "R"
+    if not is_list and cue("own_subject").match(Phrase(right).shape):
+        return True
     for at, word in enumerate(right):
         if word.shape in listed("relatives") or (word.shape == "," and at < 2):
             return False

@@ -1,10 +1,11 @@
 """Read what happens when and where, and what a clause moves, stops or corrects."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from memory.facts import protocol as p
 from memory.facts.clauses import Clause
-from memory.facts.protocol import Claim
+from memory.facts.protocol import Claim, Statement
 from memory.facts.shape import NAMES, Phrase, Word, cue, pattern
 from memory.facts.stems import listed, stem
 
@@ -89,23 +90,24 @@ def stop_claims(clause: Clause) -> Iterator[Claim]:
     if match is None or phrase.index(match.start()) > clause.firm:
         return
     following = phrase.words[phrase.index(match.end()) :][:4]
-    run: list[Word] = []
-    for word in following:
-        if word.token.pos_ in ("ADP", "CCONJ", "PUNCT") or not word.shape.islower():
-            break
-        run += [word] if _is_topic(word) and (word.is_noun or word.is_verb) else []
-    if run:
-        yield Claim(p.STOPS, value=(run[-1].start, run[-1].end), word=stem(run[-1].shape))
+    if following and following[0].shape in ("it", "them", "that"):
+        nouns = [x for x in clause.earlier if x.token.dep_ == "nsubj" and x.token.pos_ != "PRON"]
+        stopped = [*nouns, *clause.lead][-1:]
+    else:
+        run = takewhile(lambda word: word.token.pos_ not in ("ADP", "CCONJ", "PUNCT"), following)
+        stopped = [x for x in run if x.shape in NAMES or (_is_topic(x) and (x.is_noun or x.is_verb))]
+    for word in stopped[-1:]:
+        # A stem from another sentence would outlive forgetting that one.
+        if word.start >= clause.sentence:
+            yield Claim(p.STOPS, value=(word.start, word.end), word=stem(word.token.lower_))
 
 
-def contrast_claims(clause: Clause, before: Clause | None) -> Iterator[Claim]:
+def contrast_claims(clause: Clause, before: Statement) -> Iterator[Claim]:
     """In "she is in Santander, not Bilbao", Santander replaces Bilbao."""
     match = pattern("<contrast>(in |at |on |to |the )?[PLOD] ").match(clause.phrase.shape)
-    if match is None or before is None or before.mood != p.FACT:
+    if match is None:
         return
-    wrong = clause.phrase.words[clause.phrase.index(match.end() - 1)]
-    right = next(
-        (word for word in reversed(before.phrase.words) if word.shape == wrong.shape), None
-    )
-    if right is not None:
-        yield Claim(p.REPLACES, right.ref, wrong.ref, change=p.END)
+    wrong = clause.phrase.words[clause.phrase.ends(match)[1]]
+    right = [x for x in clause.earlier if x.shape == wrong.shape and x.start >= before.start]
+    if right:
+        yield Claim(p.REPLACES, right[-1].ref, wrong.ref, change=p.END)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date, datetime
 
-from memory.extract.spans import Span
+from memory.extract.spans import PERSON, Span
 from memory.facts import protocol as p
 from memory.facts.protocol import Ref, claim_tag
 from memory.facts.revisions import Revisions
@@ -73,13 +73,11 @@ class Ledger:
         """The claim, and the same claim with each value that was put in its value's place."""
         yield held
         change = self.changes(held.said).get(held.claim.value)
+        told = (held.claim.relation, change.value if change else (), held.subject)
         if (
             change
             and change.value
-            and not any(
-                (other.claim.relation, other.claim.value) == (held.claim.relation, change.value)
-                for other in change.by.held
-            )
+            and all((x.claim.relation, x.claim.value, x.subject) != told for x in change.by.held)
         ):
             claim = replace(held.claim, value=change.value, change=p.STATED)
             heir = Held(change.by, claim, held.subject)
@@ -123,7 +121,7 @@ class Ledger:
 
     def _worded(self, held: Held) -> str | None:
         claim, said = held.claim, held.said
-        if not claim.value or claim.change in (p.LOOSE, p.NEXT):
+        if not claim.value or claim.change in (p.LOOSE, p.NEXT) or claim.subject == p.UNSAID:
             return None
         profile = self.library.profile(held.subject) if held.subject else None
         subject = (profile.name if profile else "") or said.words(claim.subject or (0, 0))
@@ -137,7 +135,7 @@ class Ledger:
             subject, value = held.subject, held.value
             if not subject or not value or not held.claim.value or held.claim.change == p.END:
                 continue
-            if held.claim.relation == p.ROLE and held.claim.change == p.LOOSE:  # whose is not said
+            if held.claim.subject == p.UNSAID or _is_only_there(held):
                 continue
             if (
                 entity_id in (None, subject, value)
@@ -204,6 +202,13 @@ class Ledger:
 
 def _is_standing(held: Held) -> bool:
     return held.claim.relation in RELATIONS and held.claim.change not in (p.PAST, p.END)
+
+
+def _is_only_there(held: Held) -> bool:
+    """ "Mum is in Spain" may be a holiday."""
+    link = held.said.link(held.claim.subject)
+    is_person = link is None or link.span.type == PERSON
+    return is_person and (held.claim.relation, held.claim.change) == (p.HOME, p.LOOSE)
 
 
 def _days_within(span: Span, first: date, last: date) -> tuple[date, date] | None:

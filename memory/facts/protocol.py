@@ -7,6 +7,8 @@ from dataclasses import dataclass
 
 Ref = tuple[int, ...]  # a start and an end offset in the message, or empty
 
+UNSAID: Ref = (-1, -1)  # the owner of "the dentist": the writer, unless more is known
+
 FACT, DENIAL, WISH = "fact", "denial", "wish"
 HYPOTHETICAL, HEARSAY, QUESTION = "hypothetical", "hearsay", "question"
 
@@ -15,6 +17,7 @@ ROLE, EMPLOYER, SCHOOL, TITLE = "role", "employer", "school", "title"
 HOME, ORIGIN = "home", "origin"
 # Relations of whatever the statement's topics name.
 WHEN, WHERE, AMOUNT = "when", "where", "amount"
+EVENTS = (WHEN, WHERE, AMOUNT)
 # Claims about earlier statements.
 STOPS = "stops"  # `word` is over or cancelled
 CORRECTS = "corrects"  # `value` was meant
@@ -37,9 +40,15 @@ class Claim:
     relation: str
     subject: Ref = ()
     value: Ref = ()
-    word: str = ""  # the role, or the job title
+    word: str = ""  # the role, or what stops
     change: str = STATED
     detail: str = ""  # what narrows a role: "piano" in "my piano teacher"
+
+    @property
+    def revises(self) -> bool:
+        """Whether it moves, stops or corrects something that was said before."""
+        is_move = self.relation in EVENTS and self.change == NEW
+        return is_move or self.relation in (STOPS, CORRECTS, REPLACES)
 
 
 @dataclass(frozen=True, slots=True)

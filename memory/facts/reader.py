@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from memory.extract.sentences import sentences
@@ -14,34 +15,31 @@ from memory.facts.moods import with_moods
 from memory.facts.protocol import Claim, Statement, claim_tag, revision_tag
 from memory.facts.role_claims import role_claims
 from memory.facts.roles import family_of
-from memory.facts.shape import Phrase, Word, words_in
+from memory.facts.shape import Phrase, Word, pattern, words_in
 from memory.log import Entry
 from memory.resolve.protocol import Link
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
-EARLIER_WORDS = 60  # how far back "there" can point
-BARE_CORRECTION = 7  # a sentence this short may only announce one: "Sorry, my mistake."
+EARLIER_WORDS = 40  # how far back "there" and a dropped subject can point
+BARE_CORRECTION = 8  # a sentence this short may only announce one: "Sorry, my mistake."
 
 
 def read_statements(entry: Entry, doc: "Doc", links: Sequence[Link]) -> list[Statement]:
-    statements = []
+    statements: list[Statement] = []
     earlier: list[Word] = []
-    announced = False
+    is_announced = False
     for start, end, words in sentence_words(doc, entry.text, links):
-        correcting = Phrase(words).has("correction")
-        clauses = with_moods(split(words), asks(entry.text[start:end]))
-        for before, clause in zip([None, *clauses], clauses, strict=False):
-            claims = [*_claims(clause, entry.text, earlier, correcting or announced)]
-            claims += contrast_claims(clause, before) if clause.mood == p.DENIAL else ()
-            statements.append(_statement(entry, start, clause, list(dict.fromkeys(claims))))
+        is_correction = Phrase(words).has("correction")
+        for clause in with_moods(split(words), asks(entry.text[start:end])):
+            clause.earlier, clause.sentence = earlier, start
+            before = statements[-1] if statements else None
+            claims = _claims(clause, before, is_correction or is_announced)
+            statements.append(_statement(entry, clause, list(dict.fromkeys(claims))))
             earlier = [*earlier, *clause.phrase.words][-EARLIER_WORDS:]
-        announced = (
-            correcting
-            and len(words) <= BARE_CORRECTION
-            and not any(w.link and w.shape.isupper() for w in words)
-        )
+        has_values = any(word.shape.isupper() for word in words)
+        is_announced = is_correction and len(words) <= BARE_CORRECTION and not has_values
     return statements
 
 
@@ -60,32 +58,36 @@ def sentence_words(
             yield start, end, words_in(own, inside)
 
 
-def _claims(
-    clause: Clause, text: str, earlier: Sequence[Word], correcting: bool
-) -> Iterator[Claim]:
+def _claims(clause: Clause, before: Statement | None, is_correction: bool) -> Iterator[Claim]:
     if clause.mood == p.QUESTION:
         return
-    told = [*relation_claims(clause), *title_claims(clause, text)]
+    told = [*relation_claims(clause), *title_claims(clause)]
     if told and clause.mood == p.FACT and clause.phrase.has("reported"):
         clause.mood, clause.firm, told = p.HEARSAY, 0, []
-    for claim in (*told, *role_claims(clause, earlier)):
-        is_put_right = (
-            correcting and claim.change in (p.STATED, p.LOOSE) and claim.relation != p.REPLACES
-        )
-        yield (
-            Claim(claim.relation, claim.subject, claim.value, claim.word, p.NEW)
-            if is_put_right
-            else claim
-        )
+    for claim in (*told, *role_claims(clause)):
+        is_put_right = is_correction and claim.change in (p.STATED, p.LOOSE)
+        yield replace(claim, change=p.NEW) if is_put_right else claim
     if clause.mood == p.FACT:
         taken = {claim.value for claim in told}
-        for claim in event_claims(clause, correcting):
-            if claim.relation != p.WHERE or claim.value not in taken:
-                yield claim
+        events = event_claims(clause, is_correction)
+        yield from (x for x in events if x.relation != p.WHERE or x.value not in taken)
+        yield from _put_right(clause, before)
+    elif clause.mood == p.DENIAL and before and before.mood == p.FACT:
+        yield from contrast_claims(clause, before)
     yield from stop_claims(clause)
 
 
-def _statement(entry: Entry, sentence: int, clause: Clause, claims: Sequence[Claim]) -> Statement:
+def _put_right(clause: Clause, before: Statement | None) -> Iterator[Claim]:
+    """Read "Ann isn't my boss. That's Bob." and "She doesn't live in Oslo. It's Bergen."."""
+    match = pattern("^(that|it) is (actually )?[POL] ").match(clause.phrase.shape)
+    if match and before and before.mood == p.DENIAL:
+        value = clause.phrase.words[clause.phrase.ends(match)[1]].ref
+        for claim in before.claims:
+            if claim.change == p.END and not claim.detail:
+                yield replace(claim, value=value, change=p.NEW)
+
+
+def _statement(entry: Entry, clause: Clause, claims: Sequence[Claim]) -> Statement:
     words, lead, topics = clause.phrase.words, clause.lead, topics_of(clause)
     tags = {tag for claim in claims for tag in _tags(claim, topics, entry)}
     return Statement(
@@ -96,19 +98,18 @@ def _statement(entry: Entry, sentence: int, clause: Clause, claims: Sequence[Cla
         tuple(claims),
         tuple(sorted(tags)),
         (lead[0].start, lead[-1].end) if lead else (),
-        sentence,
+        clause.sentence,
         topics,
         clause.negated,
     )
 
 
 def _tags(claim: Claim, topics: Sequence[str], entry: Entry) -> Iterator[str]:
-    is_event = claim.relation in (p.WHEN, p.WHERE, p.AMOUNT)
-    if claim.relation in (p.STOPS, p.CORRECTS, p.REPLACES) or (is_event and claim.change == p.NEW):
+    if claim.revises:
         yield revision_tag()
         yield from map(revision_tag, [claim.word] if claim.word else topics)
-    elif not is_event:
-        is_own = not claim.subject and entry.speaker is None
-        for family in {"", family_of(claim.word) if claim.relation == p.ROLE else ""}:
+    elif claim.relation not in p.EVENTS:
+        is_own = claim.subject in ((), p.UNSAID) and entry.speaker is None
+        for family in ("", family_of(claim.word)):
             yield claim_tag(claim.relation, family)
             yield claim_tag(claim.relation, family, is_own)

@@ -10,7 +10,6 @@ from memory.facts.said import Change, Held, Said
 from memory.facts.shelf import Shelf
 from memory.facts.stems import stem, stems_of, words_of
 
-EVENTS = (p.WHEN, p.WHERE, p.AMOUNT)
 NEARBY = 8  # how far back in the log "sorry, I meant" and "it's moved" reach
 REVISERS = 500
 # An appointment that was over by this long is not the one being moved.
@@ -57,11 +56,8 @@ class Revisions:
         if claim.relation == p.REPLACES:
             yield from self._replaced(said, later)
         elif claim.relation == p.STOPS and claim.word:
-            if (
-                claim.word in said.stems
-                and self._same_people(said, later.said)
-                and not _stops(said)
-            ):
+            is_news = said.entry.seq != later.said.entry.seq and not _stops(said)
+            if is_news and claim.word in said.stems and self._same_people(said, later.said):
                 yield (), Change(later.said)
         elif claim.relation == p.STOPS:
             is_meant = self._same_matter(said, later.said) or self._target(later) == (
@@ -78,7 +74,7 @@ class Revisions:
         target = self._target(later)
         if target and target[0] is said:
             yield target[1], change
-        elif later.claim.relation in EVENTS and self._same_matter(said, later.said):
+        elif later.claim.relation in p.EVENTS and self._same_matter(said, later.said):
             for held in said.held:
                 is_rival = held.claim.relation == later.claim.relation and held.key != later.key
                 if is_rival and _is_ahead(said, later.said):
@@ -167,7 +163,7 @@ class Revisions:
 
 def _revises(held: Held) -> bool:
     claim = held.claim
-    return claim.relation == p.CORRECTS or (claim.relation in EVENTS and claim.change == p.NEW)
+    return claim.relation == p.CORRECTS or (claim.relation in p.EVENTS and claim.change == p.NEW)
 
 
 def _stops(said: Said) -> bool:

@@ -1,68 +1,70 @@
 """What the role words mean for facts: which are jobs, which add up, which cover others."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from memory import wordlists
+from memory.extract import roles as lexicon
 
-KIN_LISTS = ("female", "male", "kin")
-
-
-def _own() -> dict[str, Any]:
-    return wordlists.load(__package__, "roles")
+_GROUPS = (lexicon.KIN, lexicon.SOCIAL, lexicon.JOB, lexicon.PET)
+_PLURALS = (("s", ""), ("es", ""), ("ies", "y"), ("ren", ""), ("ves", "fe"), ("s-in-law", "-in-law"))
 
 
-def _groups(*keys: str) -> list[list[str]]:
-    table = wordlists.load("memory.extract", "roles")
-    return [
-        [form.replace("_", " ").strip() for form in group.split("/")]
-        for key in keys
-        for group in table[key].split()
-    ]
+def _own(key: str) -> Any:
+    return wordlists.load(__package__, "roles")[key]
 
 
-@cache
-def _canonical() -> dict[str, str]:
-    table = {job: job for job in _own()["more_jobs"].split()}
-    for group in _groups("jobs", "social", *KIN_LISTS):
-        table |= dict.fromkeys(group, group[0])
-    # As roles, these need more than the word to go on.
-    for word in ("date", "ma", "pa", "pm", "ta", "pi", "dr"):
-        table.pop(word, None)
-    return table | {"grandparent": "grandparent"}
+def _listed(key: str) -> frozenset[str]:
+    return wordlists.words(__package__, "roles", key)
 
 
-@cache
-def _members(*keys: str) -> frozenset[str]:
-    return frozenset(group[0] for group in _groups(*keys))
+def _singular(words: str) -> str | None:
+    role = lexicon.role_of(words)
+    if role and role.group in _GROUPS:
+        return role.word.strip()
+    return words if words in _listed("more_jobs") or words in _own("inverse") else None
 
 
+@lru_cache(maxsize=20_000)
 def role_of(words: str) -> tuple[str, bool] | None:
     """The role that these words name, and whether they are plural."""
-    table = _canonical()
-    if words in table:
-        return table[words], False
-    for ending, singular in (("s", ""), ("es", ""), ("ies", "y"), ("ren", ""), ("ves", "fe")):
-        if words.endswith(ending) and (one := words.removesuffix(ending) + singular) in table:
-            return table[one], True
+    if role := _singular(words):
+        return role, False
+    for ending, singular in _PLURALS:
+        if words.endswith(ending) and (role := _singular(words.removesuffix(ending) + singular)):
+            return role, True
     return None
 
 
+def _group(role: str) -> str:
+    found = lexicon.role_of(role)
+    return found.group if found else ""
+
+
 def is_kin(role: str) -> bool:
-    return role in _members(*KIN_LISTS)
+    return _group(role) == lexicon.KIN
+
+
+def is_pet(role: str) -> bool:
+    return _group(role) == lexicon.PET
 
 
 def is_job(role: str) -> bool:
-    return role in _members("jobs") or role in _own()["more_jobs"].split()
+    return _group(role) == lexicon.JOB or role in _listed("more_jobs")
 
 
-def gender_of(role: str) -> str | None:
-    return next((gender for gender in ("female", "male") if role in _members(gender)), None)
+def is_occupation(role: str) -> bool:
+    return (is_job(role) and role != "boss") or role in _listed("occupations")
+
+
+def gender_of(role: str) -> str:
+    found = lexicon.role_of(role)
+    return found.gender if found else ""
 
 
 @cache
 def _families() -> dict[str, str]:
-    lines = [line.split() for line in _own()["one_at_a_time"]]
+    lines = [line.split() for line in _own("one_at_a_time")]
     return {role: line[0] for line in lines for role in line}
 
 
@@ -76,14 +78,16 @@ def is_exclusive(role: str) -> bool:
 
 
 def covered_by(role: str) -> list[str]:
-    """The roles that answer to this word: a daughter is a child."""
-    return [word.replace("_", " ") for word in _own()["kinds"].get(role, role).split()]
+    """The roles that answer to this word, itself first: a daughter is a child."""
+    narrower = {"grandparent": "grandmother grandfather"} | lexicon.table("broader")
+    return [role, *(word.replace("_", " ") for word in narrower.get(role, "").split())]
 
 
 def inverse_of(role: str) -> str | None:
-    kinds = (back for kind, back in _own()["inverse"].items() if role in covered_by(kind))
+    kinds = (back for kind, back in _own("inverse").items() if role in covered_by(kind))
     return next(kinds, None)
 
 
-def chains_of(role: str) -> list[list[str]]:
-    return list(_own()["chains"].get(role, ()))
+def paths_of(role: str) -> list[list[str]]:
+    """The pairs of roles that it comes to: a niece is a sibling's daughter."""
+    return [path.split(">") for path in lexicon.table("paths").get(role, "").split()]

@@ -5,7 +5,7 @@ from datetime import date, datetime
 from functools import cached_property
 
 from memory.extract.spans import DATE, SPEAKER
-from memory.facts.protocol import Claim, Ref, Statement
+from memory.facts.protocol import UNSAID, Claim, Ref, Statement
 from memory.facts.stems import stem, stems_of, words_of
 from memory.library import Heard
 from memory.resolve.protocol import SELF, Link
@@ -56,7 +56,7 @@ class Said:
         return next((x for x in self.heard.links if (x.span.start, x.span.end) == ref), None)
 
     def entity(self, ref: Ref) -> str | None:
-        if not ref:
+        if ref in ((), UNSAID):
             return self.writer
         link = self.link(ref)
         return link.entity_id if link else None
@@ -83,12 +83,12 @@ class Held:
 
     @property
     def role(self) -> str:
-        """A lab manager is nobody's boss."""
+        """With the words that narrow it: "lab manager"."""
         claim = self.claim
         if not claim.detail:
             return claim.word
         detail = [word for word in words_of(self.said.text) if stem(word) in claim.detail.split()]
-        return " ".join([*dict.fromkeys(detail), "manager" if claim.word == "boss" else claim.word])
+        return " ".join([*dict.fromkeys(detail), claim.word])
 
     @property
     def key(self) -> str:

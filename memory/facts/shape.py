@@ -67,6 +67,13 @@ class Phrase:
     def after(self, index: int) -> str:
         return self.shape[self._starts[index + 1] :]
 
+    def between(self, first: int, stop: int) -> str:
+        return self.shape[self._starts[first] : self._starts[stop]]
+
+    def ends(self, match: re.Match[str]) -> tuple[int, int]:
+        """The first and the last word of a match in the shape."""
+        return self.index(match.start()), self.index(match.end() - 1)
+
     def offset(self, index: int) -> int:
         return self._starts[index]
 
@@ -173,6 +180,8 @@ def _with_roles(words: list[Word]) -> list[Word]:
 
 def _is_used_as_noun(words: list[Word], at: int) -> bool:
     before = words[at - 1].shape if at else ""
+    if words[at].shape in listed("seldom_a_role") and before not in ("my", "our", "'s"):
+        return False
     if before in _BEFORE_A_NOUN:
         return True
     return not words[at].is_verb and before not in listed("subject_pronouns")

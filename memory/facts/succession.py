@@ -1,6 +1,7 @@
 """When a later claim about a person or an organization retires an earlier one."""
 
 from datetime import date, timedelta
+from itertools import pairwise
 
 from memory.facts import protocol as p
 from memory.facts.roles import family_of, is_exclusive, is_job
@@ -10,12 +11,14 @@ from memory.facts.shelf import Shelf
 RELATIONS = (p.ROLE, p.EMPLOYER, p.SCHOOL, p.TITLE, p.HOME, p.ORIGIN)
 # "I joined Acme in 2010" says nothing against a job that was told of last week.
 OLD_NEWS = timedelta(days=90)
+UNDATED = timedelta(days=60)  # how long "I'm joining Acme" is taken to be a plan
 
 
 def is_due(held: Held, today: date | None) -> bool:
     """Whether a change that was announced has come."""
     days = held.said.days
-    return bool(today and days and days[0] <= today)
+    start = days[0] if days else held.said.entry.at.date() + UNDATED
+    return today is not None and start <= today
 
 
 def succeeded(held: Held, shelf: Shelf, today: date | None) -> Change | None:
@@ -23,31 +26,53 @@ def succeeded(held: Held, shelf: Shelf, today: date | None) -> Change | None:
     claim = held.claim
     if held.subject is None:
         return None
-    family = family_of(claim.word) if claim.relation == p.ROLE else ""
+    family = family_of(claim.word)
+    later = shelf.claims(claim.relation, held.subject, family)
     found = [
-        Change(later.said, () if later.claim.change == p.END else later.claim.value)
-        for later in shelf.claims(claim.relation, held.subject, family)
-        if later.said.order > held.said.order and _retires(later, held, shelf, today)
+        Change(other.said, () if other.claim.change in (p.END, p.PAST) else other.claim.value)
+        for other in later
+        if other.said.order > held.said.order and _retires(other, held, shelf, today)
     ]
-    # Who stops working has no job title and is nobody's editor any more.
-    worker = held.value if claim.relation == p.ROLE and is_job(claim.word) else None
-    if worker := held.subject if claim.relation == p.TITLE else worker:
-        found += [
-            Change(later.said)
-            for later in shelf.claims(p.EMPLOYER, worker)
-            if later.said.order > held.said.order and later.subject == worker
-            if later.claim.change == p.END and not later.claim.value
-        ]
-    return min(found, key=lambda change: change.by.order, default=None)
+    if claim.relation == p.ROLE and is_job(claim.word):
+        found += _new_holder(held, shelf) + _end_of_work(held, held.value, shelf)
+    elif claim.relation == p.TITLE:
+        found += _end_of_work(held, held.subject, shelf)
+    return min(found, key=lambda change: (change.by.order, not change.value), default=None)
+
+
+def _new_holder(held: Held, shelf: Shelf) -> list[Change]:
+    """ "The new dentist" replaces the dentist who was last spoken of, whoever's that was."""
+    claims = [x for x in shelf.claims(p.ROLE, None, held.claim.word) if _is_same_role(x, held)]
+    return [
+        Change(later.said, later.claim.value)
+        for earlier, later in pairwise(claims)
+        if (earlier.subject, earlier.key) == (held.subject, held.key) != (held.subject, later.key)
+        if later.claim.subject == p.UNSAID and later.claim.change == p.NEW
+        if later.said.order > held.said.order
+    ]
+
+
+def _end_of_work(held: Held, worker: str | None, shelf: Shelf) -> list[Change]:
+    """Who stops working has no job title and is nobody's editor any more."""
+    return [
+        Change(later.said)
+        for later in (shelf.claims(p.EMPLOYER, worker) if worker else ())
+        if later.said.order > held.said.order and later.subject == worker
+        if later.claim.change == p.END and not later.claim.value
+    ]
+
+
+def _is_same_role(later: Held, held: Held) -> bool:
+    """A new maths teacher is no piano teacher, and a running partner no partner."""
+    if family_of(later.claim.word) != family_of(held.claim.word):
+        return False
+    is_vague = not later.claim.detail and not is_exclusive(held.claim.word)
+    return is_vague or later.claim.detail == held.claim.detail
 
 
 def _retires(later: Held, held: Held, shelf: Shelf, today: date | None) -> bool:
     relation, change = held.claim.relation, later.claim.change
-    if relation == p.ROLE and family_of(later.claim.word) != family_of(held.claim.word):
-        return False
-    if later.claim.detail != held.claim.detail and (
-        later.claim.detail or is_exclusive(held.claim.word)
-    ):
+    if relation == p.ROLE and not _is_same_role(later, held):
         return False
     if change == p.END and relation == p.ROLE and not later.key:
         return later.subject in (held.subject, held.value)
@@ -58,18 +83,13 @@ def _retires(later: Held, held: Held, shelf: Shelf, today: date | None) -> bool:
     if later.key == held.key or _is_old_news(later, held):
         return False
     if change == p.NEW or (change == p.NEXT and is_due(later, today)):
-        return _can_be_replaced(held) and not (
-            later.said.heard is held.said.heard and held.claim.change == p.NEW
-        )
+        return _can_be_replaced(held)
     if change != p.STATED or later.said.entry.seq == held.said.entry.seq:
         return False
     if relation == p.HOME:
         return _are_of_a_kind(later, held, shelf)
-    return (
-        relation == p.ROLE
-        and is_exclusive(held.claim.word)
-        and held.claim.change not in (p.ALSO, p.LOOSE)
-    )
+    is_owned = p.UNSAID not in (later.claim.subject, held.claim.subject)
+    return is_owned and is_exclusive(held.claim.word) and held.claim.change != p.ALSO
 
 
 def _can_be_replaced(held: Held) -> bool:

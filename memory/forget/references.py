@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from memory.extract.sentences import sentences
 from memory.extract.spans import DATE, DESCRIPTOR, PRONOUN, SPEAKER
+from memory.extract.tidy import fold
 from memory.forget.plan import Plan, Range
 from memory.forget.spelling import Spelling, plain
 from memory.log import DECISIONS, MESSAGE, REPLY, Entry
@@ -35,14 +36,22 @@ class _Search:
         links = self._store.links_to(profile.id)
         self.spelling = Spelling(profile, links, self._store, pipeline)
         self.plan = Plan()
-        tied = [
-            x for x in self._store.unsettled() if not x.entity_id and profile.id in x.candidates
-        ]
         self._own: dict[int, list[Link]] = defaultdict(list)
-        for link in (*links, *tied):
+        for link in (*links, *self._unsettled()):
             self._own[link.seq] += [link] if link.span.text else []
         self._queued = session.queue.seqs()
         self._focus: dict[str, int] = defaultdict(int)  # by thread
+
+    def _unsettled(self) -> Iterator[Link]:
+        """Mentions under review that may be the entity: ties, and its very name in doubt."""
+        forms = set(map(fold, self._profile.forms))
+        for link in self._store.unsettled():
+            if self._profile.id not in link.candidates:
+                continue
+            if link.entity_id is None:
+                yield link
+            elif fold(link.span.text) in forms:
+                yield from self._store.links_to(link.entity_id)
 
     def look_at(self, entry: Entry) -> None:
         own, is_unread = self._own.get(entry.seq, []), entry.seq in self._queued

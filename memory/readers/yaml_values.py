@@ -113,8 +113,9 @@ def suggest(word: str, known: Collection[str]) -> str:
 
 def read_yaml(path: str | PathLike[str]) -> Value:
     """The file's one document. JSON is read too."""
-    text = read_text(Path(path))
-    if text.lstrip().startswith(("{", "[")):
+    # Text copied from a web page or a chat brings no-break spaces and code fences with it.
+    text = re.sub(r"(?m)^```\w*[ \t]*$", "", read_text(Path(path)).replace("\xa0", " "))
+    if _is_json(text):
         text = text.replace("\t", " ")  # JSON may be indented with tabs, and YAML may not
     text = re.sub(r"(?m)[ \t]+$", "", text)
     try:
@@ -131,6 +132,10 @@ def read_yaml(path: str | PathLike[str]) -> Value:
     return _value(node, Value("", str(path), node.start_mark.line + 1, "the file"), text, 0)
 
 
+def _is_json(text: str) -> bool:
+    return bool(re.match(r"\s*[{\[]", text))
+
+
 def _syntax_error(path: str, text: str, error: yaml.MarkedYAMLError) -> InputError:
     problem = str(error.problem)
     is_unclosed = "quoted" in str(error.context) or "flow" in str(error.context)
@@ -140,8 +145,8 @@ def _syntax_error(path: str, text: str, error: yaml.MarkedYAMLError) -> InputErr
         return InputError(f"{path}:{number + 1}: a second document starts. Give it its own file.")
     line = [*text.split("\n"), ""][number]
     fix = f"Check the indentation, the brackets and the quotes. {QUOTE_IT}"
-    if re.match(" *[\t\xa0]", line):
-        fix = "Indent with plain spaces."
+    if re.match(" *\t", line):
+        fix = "Indent with spaces, not tabs."
     return InputError(f"{path}:{number + 1}: this is not YAML ({problem}). {fix}")
 
 
@@ -161,6 +166,8 @@ def _value(node: yaml.Node, where: Value, source: str, depth: int) -> Value:
     if isinstance(node, yaml.ScalarNode):
         if not node.style and re.match(r" +#\w", source[node.end_mark.index :][:80]):
             raise where.error(f"YAML would drop the text from the # on. {QUOTE_IT}")
+        if not node.style and node.value == "null" and _is_json(source):
+            return where
         # JSON writes an emoji as two escapes, which YAML leaves apart.
         text = node.value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         is_block, has_lines = node.style == "|", node.end_mark.line > node.start_mark.line

@@ -20,6 +20,7 @@ SHORTEST_PENDING = 80
 SHORTEST_QUOTE = 24
 LAST_SAID = 2  # sentences that are quoted whatever the turn asks
 CLOSE_TO_BEST = 5.0
+MOST_LISTED = 12  # entities of a list question whose messages are favoured
 
 # The most that each part may take of the room that is left when its turn comes.
 PENDING_SHARE = 0.6
@@ -62,7 +63,8 @@ def _recalled(
     about = leading(subjects.lines, int(room * SUBJECTS_SHARE))
     room -= _cost(about)
     limit = room // SHORTEST_QUOTE
-    hits = index.search(query, library, limit, subjects.neighbours)
+    related = [*subjects.neighbours, *roster.members(asked.types, MOST_LISTED)]
+    hits = index.search(query, library, limit, related)
     best = [hit for hit in hits if hit.score >= hits[0].score - CLOSE_TO_BEST]
     room -= quotes.add(best, int(room * BEST_SHARE))
 

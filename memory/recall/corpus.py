@@ -153,10 +153,12 @@ class Corpus:
         found: Array = marked[self.seq.rows]
         return found
 
-    def sentences_of(self, passage: int) -> range:
-        firsts = self.first_sentence.rows
-        end = firsts[passage + 1] if passage + 1 < len(firsts) else len(self.sentence.rows)
-        return range(firsts[passage], end)
+    def sentences_of(self, passages: Array) -> tuple[Array, Array]:
+        """The sentences of these passages in a row, and how many each has."""
+        firsts = self.first_sentence.rows[passages]
+        ends = np.append(self.first_sentence.rows, len(self.sentence.rows))[passages + 1]
+        sizes = ends - firsts
+        return np.arange(sizes.sum()) + np.repeat(ends - np.cumsum(sizes), sizes), sizes
 
 
 def _cosines(vectors: Array, vector: Vectors) -> Vectors:

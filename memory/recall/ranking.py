@@ -14,9 +14,10 @@ KEYWORDS = 0.3  # for each point of BM25
 MEANING = 10.0  # for a cosine of 1
 SPEAKER = 3.0
 DATE = 3.0
-NEARBY = 0.15  # of each adjacent passage's score, and half as much of the next one's
+NEARBY = 0.2  # of each adjacent passage's score, and half as much of the next one's
 CONVERSATION = 0.3  # of the best score in the same conversation
 NEWS = 0.5
+CONTENT = 1.0
 EVENT = 0.5
 ASKING = -1.5
 RECENCY = 0.3
@@ -25,6 +26,7 @@ SATURATION, LENGTH_BIAS = 1.2, 0.3  # BM25's k1 and b
 LEAST_COSINE = 0.2  # below it, with nothing else in its favour, a passage is no match
 TOLD_WITHIN = 7  # days in which an event is usually told
 MOST_TERMS = 24
+ENOUGH_TERMS = 5  # a passage with fewer may be a mere pleasantry
 SUBSTANCE = 1.0
 
 
@@ -117,6 +119,7 @@ def _worth(corpus: Corpus) -> Array:
     age = (corpus.day.rows.max() - corpus.day.rows).astype(np.float32)
     worth: Array = (
         NEWS * np.log1p(corpus.news.rows)
+        + CONTENT * np.log1p(np.minimum(corpus.length.rows, ENOUGH_TERMS))
         + np.float32(EVENT) * corpus.event.rows
         + ASKING * corpus.asking.rows
         + RECENCY / (1 + age / 30)

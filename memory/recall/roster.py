@@ -62,6 +62,10 @@ class Roster:
         order = [*self.counts, *PLACE_KINDS]
         return [self._lines[type] for type in order if type in self._lines]
 
+    def members(self, types: Sequence[str], limit: int) -> list[str]:
+        """The ids of the last mentioned entities of these types."""
+        return [profile.id for type in types for profile in self._latest(type, limit)][:limit]
+
     def add_all(self, types: Sequence[str], room: int) -> int:
         """List the types in full if all of that fits, or else do nothing."""
         types = [type for type in types if type not in self._complete]
@@ -113,10 +117,11 @@ class Roster:
             self._loaded[type] = self._library.profiles(type, limit)
         return self._loaded[type][:limit]
 
+    def _latest(self, type: str, limit: int) -> list[Profile]:
+        return self._profiles(type, limit) if type in self.counts else self._of_kind(type)[:limit]
+
     def _names(self, type: str, limit: int) -> list[str]:
-        """The last mentioned first."""
-        profiles = self._profiles(type, limit) if type in self.counts else self._of_kind(type)
-        return [safe_name(profile.name) for profile in profiles[:limit]]
+        return [safe_name(profile.name) for profile in self._latest(type, limit)]
 
 
 def _whole(type: str, names: Sequence[str]) -> str:

@@ -1,7 +1,7 @@
 """Find one user's best sentences for a query."""
 
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 
@@ -16,7 +16,7 @@ from memory.recall.indexing import model_mark
 from memory.settings import Settings
 
 LOAD_STEP = 1000  # messages
-FURTHER_SENTENCE = 1.0  # a passage's second sentence is worth less than another passage's first
+FURTHER_SENTENCE = 2.5  # a passage's second sentence is worth less than another passage's first
 SENTENCE_WEIGHT = 0.5
 
 
@@ -50,17 +50,16 @@ class SearchIndex:
             focus = read_focus(query, library, [name for name in corpus.speakers if name], related)
             embedder = load_embedder(self.settings) if focus.terms else None
             vector = embedder.embed([focus.meaning])[0] if embedder else None
-            scores = ranking.score(corpus, focus, vector)
-            best = _best(scores.passages, limit)
-            return _hits(corpus, best, scores.passages[best], scores.sentences)[:limit]
+            return _hits(corpus, ranking.score(corpus, focus, vector), limit)
 
     def latest(self, library: Library, limit: int) -> list[Hit]:
         """The sentences that were said last, whatever their subject."""
         with self._lock:
             corpus = self._catch_up(library)
-            best = _best(corpus.time.rows, limit)
+            if not len(corpus) or limit < 1:
+                return []
             unranked = np.zeros(len(corpus.sentence.rows), np.float32)
-            return _hits(corpus, best, -np.arange(len(best)), unranked)[:limit]
+            return _hits(corpus, ranking.Scores(corpus.time.rows, unranked), limit)
 
     def _catch_up(self, library: Library) -> Corpus:
         epoch = library.epoch()
@@ -82,21 +81,18 @@ def _best(scores: Array, limit: int) -> Array:
     return rows[np.argsort(scores[rows], kind="stable")[::-1][:limit]]
 
 
-def _hits(corpus: Corpus, passages: Array, scores: Array, sentence_scores: Array) -> list[Hit]:
+def _hits(corpus: Corpus, scores: ranking.Scores, limit: int) -> list[Hit]:
     """A passage's best sentence has the passage's score, and its others less."""
-    ranges: Sequence[range] = [corpus.sentences_of(passage) for passage in passages.tolist()]
-    rows = [row for own in ranges for row in own]
-    sentences = corpus.sentence.rows[rows]
-    merits = (sentence_scores[rows] + ranking.sentence_worth(sentences)).tolist()
-    found = zip(merits, sentences["start"].tolist(), sentences["end"].tolist(), strict=True)
-    hits = []
-    for seq, score, own in zip(
-        corpus.seq.rows[passages].tolist(), scores.tolist(), ranges, strict=True
-    ):
-        (top, start, end), *others = sorted(islice(found, len(own)), key=lambda row: -row[0])
-        hits.append(Hit(seq, start, end, score))
-        hits += [
-            Hit(seq, start, end, score - FURTHER_SENTENCE - SENTENCE_WEIGHT * (top - merit))
-            for merit, start, end in others
-        ]
-    return sorted(hits, key=lambda hit: -hit.score)
+    passages = _best(scores.passages, limit)
+    if not len(passages):
+        return []
+    rows, sizes = corpus.sentences_of(passages)
+    sentences, firsts = corpus.sentence.rows[rows], np.cumsum(sizes) - sizes
+    merits = scores.sentences[rows] + ranking.sentence_worth(sentences)
+    behind = np.repeat(np.maximum.reduceat(merits, firsts), sizes) - merits
+    own = np.repeat(scores.passages[passages], sizes)
+    own = own - FURTHER_SENTENCE * (behind > 0) - SENTENCE_WEIGHT * behind
+    best = np.argsort(-own, kind="stable")[:limit]
+    seqs = np.repeat(corpus.seq.rows[passages], sizes)
+    columns = (seqs, sentences["start"], sentences["end"], own)
+    return list(map(Hit, *(column[best].tolist() for column in columns)))

@@ -8,7 +8,7 @@ from memory.resolve import places
 from memory.resolve.given import usual_gender
 from memory.resolve.holders import Claim, conflicts, gender_of, holds
 from memory.resolve.levels import EXACT, Level, Veto
-from memory.resolve.people import main_forms, title_gender
+from memory.resolve.people import given_name, main_forms, title_gender
 from memory.resolve.profile import Profile
 from memory.resolve.protocol import SELF
 from memory.resolve.scene import Scene
@@ -27,7 +27,9 @@ class Clues:
     origin: str = ""
     type: str = ""  # what the neighbouring words call for
     context: frozenset[str] = frozenset()
-    is_another: bool = False  # "another Sam", "a nurse called Sam"
+    topics: frozenset[str] = frozenset()  # the nouns and names among them
+    is_another: bool = False  # "another Sam"
+    is_correction: bool = False
     is_speaker: bool = False
     has_changed: bool = False  # "Sam is now my boss"
     others: frozenset[str] = frozenset()  # the entities that it is said not to be
@@ -62,7 +64,7 @@ def veto(scene: Scene, form: Form, clues: Clues, profile: Profile, level: Level)
     if clues.gender and profile.gender not in ("", clues.gender):
         return Veto.TITLES if clues.title else Veto.GENDER
     said, heard = clues.gender or clues.pronoun, gender_of(profile)
-    if said and heard not in ("", said) and (clues.gender or level not in EXACT):
+    if said and heard not in ("", said) and (clues.gender or level in _GUESSES):
         return Veto.GENDER
     role = clues.role
     if role and not clues.has_changed and conflicts(scene, role, profile) == "kin":
@@ -76,7 +78,8 @@ def doubt(scene: Scene, form: Form, clues: Clues, profile: Profile, level: Level
     if role and holds(scene, role, profile):
         return ""
     is_whole = len(form.words) > 1 and level in EXACT
-    if clues.is_another and not (is_whole and clues.claim):
+    is_introduced = clues.claim and clues.claim.phrase.article in ("a", "an") and not is_whole
+    if clues.is_another or (is_introduced and (profile.roles or scene.age(profile) is None)):
         return "it is introduced as somebody new"
     if profile.type != PERSON:
         return ""
@@ -103,9 +106,9 @@ def _doubt_about_titles(form: Form, clues: Clues, profile: Profile, level: Level
         return "the titles differ"
     # A surname is shared by a family, so "Mrs Penhale" is hardly "Walter Penhale".
     if full and title_gender(clues.title) and not gender_of(profile):
-        stated, given = title_gender(clues.title), full[0].words[0]
+        stated, given = title_gender(clues.title), given_name(full[0])
     elif len(form.words) > 1 and profile.titles and level is Level.FULLER and not clues.pronoun:
-        stated, given = profile.gender, form.words[0]
+        stated, given = profile.gender, given_name(form)
     else:
         return ""
     fits = not stated or usual_gender(given) in ("", stated)
@@ -113,14 +116,17 @@ def _doubt_about_titles(form: Form, clues: Clues, profile: Profile, level: Level
 
 
 def support(scene: Scene, clues: Clues, profile: Profile) -> int:
-    """How much speaks for this entity, beyond its name."""
-    points = len(
-        clues.context.intersection((*profile.context, *(held[0] for held in profile.roles)))
-    )
+    """How much speaks for this entity, beyond its name. A shared noun counts 2."""
+    said = said_of(profile)
+    points = len(clues.context & said) + len(clues.topics & said)
     if (role := clues.role) and holds(scene, role, profile):
-        points += 4
+        points += 6
     if clues.region in profile.regions or clues.origin in profile.origins:
-        points += 4
+        points += 6
     if clues.title in profile.titles:
-        points += 2
+        points += 3
     return points
+
+
+def said_of(profile: Profile) -> set[str]:
+    return {*profile.context, *(held[0] for held in profile.roles)}

@@ -47,6 +47,11 @@ _FOR_SHORT = re.compile(r"[\"”'’]? (?:for short|to (?:his|her|their|my|the|u
 _PRONOUN_NAMES = re.compile(rf" (?:first )?name{_IS}|{_IS}(?:called|named) ")
 _PRONOUN_ALIAS = re.compile(rf" (?:(?:real|full|proper|nick) ?name){_IS}|{_IS}(?=$)")
 _CALLS = re.compile(r"\b(?:calls?|calling|(?:always|all) called|knows?) $")
+_SEVERAL = re.compile(
+    r"(?:^|\b(?:my|our|(?:i|we)(?: have|['’]ve)(?: got)?) )(?:\w+ ){0,2}?([a-z]+)"
+    r"(?: are| are called| called)?(?:[,:]? | \(| [-–—] )$"
+)
+_NEXT = re.compile(r"(?: \([^)]{1,20}\)|,? (?:who is |who's |is |aged )?\d+)?(?:,? (?:and|&|n) |, )")
 _VERB_ROLES = (
     (re.compile(r"\bi(?:['’]m| am|['’]ll| will| be| now)* report(?:ing)? (?:in)?to $"), "boss"),
     (re.compile(r"\bi(?:['’]m| am| got)? married (?:to )?$"), "spouse"),
@@ -62,7 +67,8 @@ class Equations:
     holders: dict[Span, Span] = field(default_factory=dict)  # a role's name or pronoun
     aliases: dict[Span, Span] = field(default_factory=dict)  # what a name is another name for
     namings: dict[Span, Span] = field(default_factory=dict)  # the pronoun of "her name is Lena"
-    verb_roles: dict[Span, str] = field(default_factory=dict)  # "I report to Lena"
+    implied: dict[Span, str] = field(default_factory=dict)  # the role in "I report to Lena"
+    listed: set[Span] = field(default_factory=set)  # the names in "my sisters, Jo and Lena"
     former: set[Span] = field(default_factory=set)  # the role of "Lena was my boss"
 
 
@@ -70,20 +76,37 @@ def find_equations(wording: Wording, spans: Sequence[Span]) -> Equations:
     found = Equations()
     for left, right in _neighbours(spans):
         gap = wording.lower[left.end : right.start]
-        if right.title:
+        if right.title and len(gap) > len(right.title):
             gap = gap.rstrip().removesuffix(right.title.lower())
         if right.kind == NAME and right not in found.aliases:
             _read_name(found, wording, left, gap, right)
         is_free = right.kind == DESCRIPTOR and right not in found.holders
         if is_free and left.kind != DESCRIPTOR and _is_role_of(wording, left, gap, right):
             _hold(found, wording, right, left, gap)
-    for span in spans:
-        if span.kind == NAME and span.type == PERSON:
-            before = wording.before(span)
-            for pattern, role in _VERB_ROLES:
-                if pattern.search(before) and not _SUPPOSES.search(before):
-                    found.verb_roles[span] = role
+    people = [span for span in spans if span.kind == NAME and span.type == PERSON]
+    for last, span in zip([None, *people], people, strict=False):
+        before = wording.before(span)
+        role = next((role for pattern, role in _VERB_ROLES if pattern.search(before)), "")
+        if role and not _SUPPOSES.search(before):
+            found.implied[span] = role
+        elif role := _plural_role(before):
+            found.implied[span] = role
+            found.listed.add(span)
+        elif last and last in found.listed and _NEXT.fullmatch(wording.lower[last.end : span.start]):
+            found.implied[span] = found.implied[last]
+            found.listed.add(span)
     return found
+
+
+def _plural_role(before: str) -> str:
+    """ "sister" for the names after "my two sisters,"."""
+    match = _SEVERAL.search(before)
+    if not match:
+        return ""
+    irregular = dict(pair.split("/") for pair in roles.listed("plurals"))
+    word = match[1]
+    role = roles.role_of(irregular.get(word) or (word[:-1] if word.endswith("s") else ""))
+    return role.word if role and role.type == PERSON else ""
 
 
 def _neighbours(spans: Sequence[Span]) -> Iterator[tuple[Span, Span]]:
@@ -186,7 +209,9 @@ def _is_role_of(wording: Wording, holder: Span, gap: str, role: Span) -> bool:
         )
         is_new_clause = wording.head(role).dep_ == "nsubj" and bool(wording.before(holder))
         return opens and not is_new_clause and not (is_object and after.strip(".!") == "")
-    if not re.fullmatch(rf"(?: (?:at|from|of) [^,.;:!?()]{{1,32}}?)?{_MARK}", gap):
+    if gap == " as ":
+        return role.text.lower().startswith(("my ", "our ", "his ", "her "))
+    if not re.fullmatch(rf"(?: (?:at|from|of) [^,.;:!?()]{{1,32}}?| btw)?{_MARK}", gap):
         return False
     if re.match(r",? (?:and|or|&) (?:i|me|my)\b", after) or re.match(
         r" [A-Z]", wording.text[role.end : role.end + 2]

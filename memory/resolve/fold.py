@@ -59,7 +59,7 @@ def _with_name(profile: Profile, link: Link) -> dict[str, Any]:
     if link.traits.get("preferred"):
         changes.update(name=span.text, renamed=True)
     elif not profile.renamed:
-        changes["name"] = _fullest(profile, span)
+        changes["name"] = span.text if link.traits.get("corrects") else _fullest(profile, span)
     if span.kind == SPEAKER:
         changes["speaker"] = span.text
     if span.title:

@@ -1,7 +1,7 @@
 """What is known about given names: their usual gender, and their pet forms."""
 
 from collections import defaultdict
-from functools import cache
+from functools import cache, lru_cache
 
 from memory import wordlists
 from memory.resolve.levels import Level, spelling
@@ -14,12 +14,22 @@ def _names(key: str) -> frozenset[str]:
     return wordlists.words(__package__, "given_names", key)
 
 
+@lru_cache(maxsize=4096)
 def usual_gender(word: str) -> str:
+    """ "" for an unknown name, and for one such as Sam that is short for names of both."""
+    found = {_listed_gender(name) for name in (word, *_formal_names(word))} - {""}
+    is_clipped = any(name.startswith(word[:3]) and _listed_gender(name) not in ("", _listed_gender(word)) for name in _formal_names(word))
+    if word in _names("either") or (len(found) > 1 and (is_clipped or not _listed_gender(word))):
+        return ""
+    return _listed_gender(word) or next(iter(found), "")
+
+
+def _listed_gender(word: str) -> str:
     return FEMALE if word in _names(FEMALE) else MALE if word in _names(MALE) else ""
 
 
 def is_given_name(word: str) -> bool:
-    return bool(usual_gender(word)) or word in _names("either")
+    return bool(_listed_gender(word)) or word in _names("either")
 
 
 @cache
@@ -98,10 +108,10 @@ def is_short_for(short: str, long: str) -> bool:
     stands_alone = is_given_name(short) and not _formal_names(short) and len(short) > 3
     spare = len(long) - len(short)
     if long.startswith(short):
-        return len(short) > 1 and spare >= (4 if stands_alone else 2)
+        return len(short) > 1 and spare >= (3 if stands_alone else 2)
     if long.endswith(short):
-        return len(short) > 3 and spare >= (5 if stands_alone else 4)
-    return not stands_alone and spare > 1 and long.startswith(tuple(stems(short)))
+        return len(short) > 3 and spare > 3
+    return spare >= (4 if stands_alone else 2) and long.startswith(tuple(stems(short)))
 
 
 def _is_a_true_pet_name(short: str, long: str) -> bool:
@@ -112,4 +122,4 @@ def _is_a_true_pet_name(short: str, long: str) -> bool:
 
 
 def _are_of_two_genders(a: str, b: str) -> bool:
-    return {usual_gender(a), usual_gender(b)} == {FEMALE, MALE}
+    return {_listed_gender(a), _listed_gender(b)} == {FEMALE, MALE}

@@ -6,7 +6,9 @@ from functools import cache
 from memory.extract import roles
 from memory.extract.roles import JOB, KIN, NOUN, PET, Phrase
 from memory.extract.spans import PERSON
+from memory.resolve.given import usual_gender
 from memory.resolve.keys import role_keys
+from memory.resolve.people import given_name, main_forms
 from memory.resolve.profile import Held, Profile
 from memory.resolve.protocol import CREATED, MERGED, REVIEW, SELF, UNRESOLVED
 from memory.resolve.scene import Decision, Scene
@@ -44,7 +46,7 @@ def _narrower(word: str) -> tuple[str, ...]:
 def _akin(word: str) -> tuple[str, ...]:
     """The other words that may be used of a holder of this role."""
     broader = [other for other in roles.table("broader") if word in _narrower(other)]
-    is_loose = word in ("doctor", "friend", "boss", "supervisor", "advisor", "twin")
+    is_loose = word in ("doctor", "friend", "boss", "supervisor", "advisor")
     return (*_narrower(word), *([] if is_loose else broader))
 
 
@@ -64,6 +66,15 @@ def _is_single(word: str) -> bool:
 
 def gender_of(profile: Profile) -> str:
     return profile.gender or profile.pronoun
+
+
+def likely_gender(profile: Profile) -> str:
+    """As far as it is known, or else as the given name suggests."""
+    if gender_of(profile) or not profile.forms:
+        return gender_of(profile)
+    forms = main_forms(profile.forms)
+    names = [given_name(form) for form in forms if form.words[1:] or not profile.titles]
+    return next(filter(None, map(usual_gender, names)), "")
 
 
 def conflicts(scene: Scene, claim: Claim, profile: Profile) -> str:
@@ -133,7 +144,10 @@ def _candidates(scene: Scene, claim: Claim) -> list[Holder]:
     found = _fitting(_holders(scene, claim, (claim.word,)), claim.phrase)
     if not any(holder.profile.name for holder in found):
         akin = _holders(scene, claim, _akin(claim.word)) if _akin(claim.word) else []
-        found += [h for h in _fitting(akin, claim.phrase) if h.profile.name and not found]
+        gender = claim.phrase.role.gender
+        akin = [h for h in akin if not gender or likely_gender(h.profile) in ("", gender)]
+        surely = [h for h in akin if gender and likely_gender(h.profile)]
+        found = found or [h for h in _fitting(surely or akin, claim.phrase) if h.profile.name]
     return found or _by_path(scene, claim)
 
 
@@ -150,7 +164,7 @@ def _by_path(scene: Scene, claim: Claim) -> list[Holder]:
 def vacancy(scene: Scene, claim: Claim, is_naming: bool) -> Profile | None:
     """The role with no name yet that a name given with this claim belongs to."""
     phrase = claim.phrase
-    if phrase.article in ("a", "an", "this"):
+    if phrase.article in ("a", "an", "this") and not (claim.owner and phrase.role.group == KIN):
         return None
     holders = _fitting(_holders(scene, claim, (claim.word, *_akin(claim.word))), phrase)
     is_former = phrase.turn == "former"
@@ -201,6 +215,8 @@ def _in_turn(scene: Scene, claim: Claim, holders: list[Holder]) -> list[Holder]:
         earlier = current[1:] if _is_single(claim.word) else []
         past = sorted([h for h in holders if h not in current] + earlier, key=lambda h: -h.stated)
         return past[:1]
+    if turn == "new" and claim.phrase.article in ("a", "an"):
+        return [holder for holder in current[:1] if holder.turn == "new" and not holder.profile.name]
     if turn == "new":
         has_changed = len(holders) > 1 and _is_single(claim.word)
         return [

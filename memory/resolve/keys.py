@@ -67,6 +67,12 @@ def far_keys(form: Form, type: str) -> list[str]:
     return [*keys, *_spelling_keys(word), "s:" + word[:3], "e:" + word[-4:]]
 
 
+def short_place_keys(form: Form) -> list[str]:
+    """Where the place is that an abbreviation such as "NYC" stands for."""
+    usual = places.aliases().get(form.key)
+    return ["g:" + usual] if usual else []
+
+
 def _words(form: Form, type: str) -> list[str]:
     if type == PERSON:
         words = [w for w in form.words[1:] if w not in listed("particles")]

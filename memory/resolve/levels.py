@@ -24,6 +24,8 @@ class Level(Enum):
     INITIALS = 0.93, "the name with initials"
     NICKNAME = 0.92, "a nickname or short form"
     TYPO = 0.91, "a likely typo"
+    INNER = 0.91, "a distinctive part of the name"
+    CORRECTED = 0.91, "a correction of the name"
     LONGER = 0.88, "a longer name that adds a distinguishing word"
     FRAGMENT = 0.87, "a part of the name"
     SIMILAR = 0.86, "a similar name"

@@ -16,9 +16,9 @@ from memory.resolve.naming import found, link_alias, link_name
 from memory.resolve.people import title_of
 from memory.resolve.profile import Profile
 from memory.resolve.pronouns import decide_pronoun
-from memory.resolve.protocol import MERGED, SELF, UNRESOLVED, Link
+from memory.resolve.protocol import CREATED, MERGED, SELF, UNRESOLVED, Link
 from memory.resolve.scene import STATED, Decision, Scene
-from memory.resolve.wording import Wording
+from memory.resolve.wording import OWNER, SUBJECT, Wording
 from memory.resolve.words import form_of
 
 if TYPE_CHECKING:
@@ -122,7 +122,8 @@ class Message:
             if has and has[2]:
                 subject = self._profile(next(iter(self._before(span, 1)), None))
                 return subject.id if subject else None
-            is_mine = has or (phrase.role.word in roles.listed("open") and not phrase.which)
+            is_open = phrase.role.word in roles.listed("open") and not phrase.which
+            is_mine = has or is_open or phrase.turn == "new"
             return self.me if is_mine and phrase.role.group != roles.NOUN else None
         following = self.spans[self.position[span] + 1 : self.position[span] + 2]
         for other in following:
@@ -166,7 +167,7 @@ class Message:
         scene, wording = self.scene, self.wording
         clues, traits = self._clues(span), self._traits(span)
         traits.update(region=clues.region, origin=clues.origin)
-        if span in self.equations.verb_roles and clues.claim:
+        if span in self.equations.implied and clues.claim:
             traits.update(_role_traits(clues.claim), stated=True)
         if span.type == PLACE and (word := wording.word_before_of(span)):
             traits["place_kind"] = places.kind_of(form_of(span.text, PLACE), word)
@@ -182,7 +183,26 @@ class Message:
             and (hidden or clues.claim)
         )
         typed = replace(span, type=PERSON) if is_mistyped else span
-        link_name(scene, span, decide_name(scene, typed, clues), traits, hidden, typed.type)
+        decision = decide_name(scene, typed, clues)
+        if not hidden and not clues.claim and decision.action == CREATED and span.type == PERSON:
+            hidden = self._just_described(span, clues)
+        link_name(scene, span, decision, traits, hidden, typed.type)
+
+    def _just_described(self, span: Span, clues: Clues) -> Profile | None:
+        """The role that a new name takes up, as in "Saw the dentist. Dr Rao says hello"."""
+        after = self.wording.after(span)
+        if self.wording.before(span).strip():
+            return None
+        is_fragment = not after.strip(".!") or after.startswith(",")
+        for profile in self.scene.in_window():
+            age = self.scene.age(profile)
+            if profile.name or not profile.roles or profile.type != PERSON or age not in (0, 1):
+                continue
+            word = profile.roles[-1][0]
+            is_doctor = clues.title == "dr" and (word in roles.listed("doctors") or word.endswith(("ologist", "ician")))
+            if (is_doctor or (age == 0 and is_fragment)) and gender_of(profile) in ("", clues.gender or gender_of(profile)):
+                return profile
+        return None
 
     def _nameless(self, span: Span, clues: Clues) -> Profile | None:
         """The role with no name yet that this name is given to."""
@@ -204,11 +224,10 @@ class Message:
     def _clues(self, span: Span) -> Clues:
         wording, role = self.wording, self.roles_of.get(span)
         claim = self._claim(role) if role else None
-        if word := self.equations.verb_roles.get(span):
+        if word := self.equations.implied.get(span):
             claim = claim or Claim(roles.read_phrase("my " + word), self.me)
         is_person = span.type == PERSON
         others, beside = self._others(span)
-        is_introduced = claim and claim.phrase.article in ("a", "an", "this")
         return Clues(
             title=title_of(span.title) if span.title else "",
             claim=claim,
@@ -219,7 +238,9 @@ class Message:
             if claim and span.type in ("person", "place", "organization")
             else wording.type_cue(span),
             context=frozenset(wording.context(span)),
-            is_another=wording.is_another(span) or bool(is_introduced),
+            topics=wording.topics(span),
+            is_another=wording.is_another(span),
+            is_correction=is_person and wording.is_correction(span),
             has_changed=bool(claim and _HAS_CHANGED.search(wording.after(span))),
             others=others | {claim.owner} if claim and claim.owner else others,
             beside=beside,
@@ -247,8 +268,9 @@ class Message:
         own = (self.roles_of.get(span), span)
         rivals = [s for s in self._before(span, NEAR) if s not in own and self._is_somebody(s)]
         for other in [] if rivals else self.spans[at + 1 : at + NEAR]:
-            if other.kind == PRONOUN and other.text.lower() in ("he", "she", "hes", "shes"):
-                return roles.pronouns()[other.text.lower()]
+            if other.kind == PRONOUN and self._is_somebody(other):
+                is_object = self.wording.part(other) not in (SUBJECT, OWNER)
+                return "" if is_object else roles.pronouns()[other.text.lower()]
             if other not in own and other.kind != PRONOUN and other.type == PERSON:
                 break
         return ""

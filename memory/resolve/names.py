@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 from memory.extract.spans import NAMED_TYPES, ORGANIZATION, PERSON, PLACE, Span
 from memory.resolve import keys, places
-from memory.resolve.clues import Clues, doubt, support, veto
+from memory.resolve.clues import Clues, doubt, said_of, support, veto
 from memory.resolve.declared import gazetteer
-from memory.resolve.given import is_given_name, usual_gender
-from memory.resolve.holders import gender_of
+from memory.resolve.given import is_given_name
+from memory.resolve.holders import likely_gender
 from memory.resolve.levels import EXACT, SPELLING, Level, Verdict, Veto
 from memory.resolve.people import compare_people
 from memory.resolve.profile import Profile
@@ -22,7 +22,7 @@ DOUBTFUL = 0.87  # the score of a good match that something speaks against
 SURE_OF_TYPE = 0.8  # the extractor's confidence from which its type counts
 MOST_CANDIDATES = 5  # that a review shows
 _LIFTABLE = (Level.LONGER, Level.FRAGMENT, Level.SIMILAR)
-_ACROSS_TYPES = (*EXACT, Level.GIVEN_NAME, Level.SURNAME, Level.SHORTENING, Level.ACRONYM)
+_CORRECTABLE = (Veto.GIVEN_NAMES, Veto.SURNAMES, Level.SIMILAR, Level.TYPO)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +60,8 @@ class _Search:
             matches += self._matches(keys.near_keys(form, type) + self._keys_of_other_types())
             if not any(match.score >= Level.SHORTENING.score for match in matches):
                 matches += self._matches(keys.far_keys(form, type))
+        if not distinctive(form) and type != PERSON:  # such words are in no index
+            matches += self._among(self.scene.in_window())
         if self.strategy == "semantic":
             matches += self._by_meaning(matches)
         matches = sorted(
@@ -69,10 +71,13 @@ class _Search:
 
     def _keys_of_other_types(self) -> list[str]:
         forms = (form_of(self.span.text, type) for type in (PERSON, ORGANIZATION))
-        return [keys.name_key(form) for form in forms]
+        return [keys.name_key(form) for form in forms] + keys.short_place_keys(self.form)
 
     def _matches(self, wanted: list[str]) -> list[Match]:
-        fresh = [p for p in self.scene.fetch(wanted) if p.id not in self.seen and p.forms]
+        return self._among(self.scene.fetch(wanted))
+
+    def _among(self, profiles: list[Profile]) -> list[Match]:
+        fresh = [p for p in profiles if p.id not in self.seen and p.forms]
         self.seen.update((profile.id, profile) for profile in fresh)
         found = (self._match(p, self.form) for p in fresh if p.type == self.span.type)
         return [match for match in found if match]
@@ -92,6 +97,8 @@ class _Search:
         level = self._compare(profile, form)
         if level is Level.DECLARED:
             return Match(profile, level, level.score, level.reason)
+        if self.clues.is_correction and level in _CORRECTABLE:
+            level = Level.CORRECTED
         if isinstance(level, Level) and self._allows(level):
             ruled_out = veto(self.scene, form, self.clues, profile, level)
             if ruled_out is None:
@@ -111,8 +118,10 @@ class _Search:
         points = support(self.scene, self.clues, profile)
         if why := doubt(self.scene, form, self.clues, profile, level):
             return Match(profile, level, min(level.score, DOUBTFUL), f"{level.reason}, but {why}")
-        if level is Level.LONGER and not set(form.words[1:]).isdisjoint(_said_of(profile)):
+        if level is Level.LONGER and not set(form.words[1:]).isdisjoint(said_of(profile)):
             points += 2  # "Brindle is my bank", then "Brindle Bank"
+        if level is Level.FRAGMENT and profile.type != PERSON and self.scene.age(profile) is not None:
+            points += 2  # "the Trust", just after its full name
         if level in _LIFTABLE and points >= 2 and self.strategy == "composite":
             reason = f"{level.reason}, in the same context"
             return Match(profile, level, level.score + LIFT, reason, points)
@@ -152,7 +161,8 @@ class _Search:
         winner = self._by_context(good, tied) if len(good) > 1 else good[0]
         if winner is None:
             return _review(tied, f"a tie: {tied[0].reason} fits more than one", founds=False)
-        return Decision(MERGED, winner.reason, winner.profile.id, winner.score)
+        traits = {"corrects": winner.level is Level.CORRECTED}
+        return Decision(MERGED, winner.reason, winner.profile.id, winner.score, traits=traits)
 
     def _by_context(self, good: list[Match], tied: list[Match]) -> Match | None:
         """The one of several good matches that the message points at."""
@@ -168,11 +178,11 @@ class _Search:
         if len(tied) == 1:
             return tied[0]
         first, second, *_ = sorted(tied, key=lambda match: -match.support)
-        if first.support > second.support:
+        if first.support >= second.support + 2:
             return replace(first, reason=f"{first.reason}, chosen by context")
-        near = [match for match in tied if self.scene.age(match.profile) is not None]
-        if len(near) == 1:
-            return replace(near[0], reason=f"{near[0].reason}, of the one in this conversation")
+        first, second, *_ = sorted(tied, key=lambda match: -self.scene.presence(match.profile))
+        if self.scene.presence(first.profile) > 2.5 * self.scene.presence(second.profile):
+            return replace(first, reason=f"{first.reason}, of the one being talked about")
         speakers = [match for match in tied if match.profile.speaker == self.span.text]
         return speakers[0] if speakers else None
 
@@ -183,16 +193,16 @@ class _Search:
         if not others or cue == type or type not in NAMED_TYPES:
             return None
         found = (self._match(p, form_of(self.span.text, p.type)) for p in others)
-        rivals = [m for m in found if m and m.level in _ACROSS_TYPES and self._can_be(m)]
+        rivals = [m for m in found if m and m.level.score >= Level.TYPO.score and self._can_be(m)]
         rivals.sort(key=lambda m: (m.profile.type != cue, -m.score, -m.support))
         if not rivals:
             return None
         best = rivals[0]
         if own := [match for match in matches if match.score >= self.merge_from]:
             is_better = best.score > own[0].score + TIE and not self._is_plausible()
-            if best.profile.type != cue and best.support < own[0].support + 2 and not is_better:
+            if best.profile.type != cue and best.support < own[0].support + 5 and not is_better:
                 return None
-        elif best.profile.type != cue and best.support < 2 and self._is_plausible():
+        elif best.profile.type != cue and best.support < 4 and self._is_plausible():
             reason = "the same name under another type"
             doubtful = [replace(match, score=DOUBTFUL) for match in rivals]
             is_open = best.level in EXACT and not cue and self.review_from <= DOUBTFUL
@@ -205,8 +215,13 @@ class _Search:
 
     def _can_be(self, rival: Match) -> bool:
         """Whether this is more than a place's name inside that of a firm, or the like."""
-        if rival.level in EXACT:
+        if rival.level in (*EXACT, Level.OTHER_NAME, Level.TRANSLITERATION):
             return True
+        if rival.level in (Level.FULLER, Level.INNER, Level.INITIALS):
+            return False
+        if rival.level in (Level.TYPO, Level.NICKNAME):
+            is_called_for = rival.profile.type == self.clues.type
+            return is_called_for or (rival.level is Level.TYPO and not self._is_plausible())
         is_place = self.span.type == PLACE and places.look_up(self.form) is not None
         return (
             not (is_place and rival.profile.type != self.clues.type) and rival.profile.type != PLACE
@@ -222,13 +237,10 @@ class _Search:
         return self.span.type == PERSON and is_lone and is_given_name(self.form.words[0])
 
 
-def _said_of(profile: Profile) -> tuple[str, ...]:
-    return (*profile.context, *(held[0] for held in profile.roles))
 
 
 def _may_be(profile: Profile, gender: str) -> bool:
-    given = form_of(profile.name, PERSON).words[0]
-    return (gender_of(profile) or usual_gender(given)) in ("", gender)
+    return likely_gender(profile) in ("", gender)
 
 
 def _review(matches: list[Match], reason: str, founds: bool) -> Decision:

@@ -29,6 +29,11 @@ def title_gender(title: str) -> str:
     return MALE if title in synonyms("male_titles") else ""
 
 
+def given_name(form: Form) -> str:
+    """The word that hints at the gender, or "" where the surname may stand first."""
+    return "" if form.words[1:] and form.words[0] in listed("first_surnames") else form.words[0]
+
+
 def marks_a_surname(titles: Sequence[str]) -> bool:
     return not listed("surname_titles").isdisjoint(titles)
 
@@ -91,7 +96,7 @@ def _part_of(word: str, old: Form, title: str) -> Verdict:
     found: list[Verdict] = []
     if level := _lone(word, old.words[0], [title]):
         # "Mr Wei" may be a name that starts with the surname.
-        is_doubtful = marks_a_surname([title]) and is_given_name(word)
+        is_doubtful = marks_a_surname([title]) and word not in listed("first_surnames")
         found.append(weakest(level, Level.FRAGMENT if is_doubtful else Level.GIVEN_NAME))
     for surname in _surnames(old):
         level = _compare_surnames(word, surname)

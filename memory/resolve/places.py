@@ -66,7 +66,7 @@ def _states() -> dict[str, str]:
 
 
 @cache
-def _aliases() -> dict[str, str]:
+def aliases() -> dict[str, str]:
     return {_key(name): _key(usual) for name, usual in synonyms("aliases", "places").items()}
 
 
@@ -112,17 +112,17 @@ _cities = load_once(_Cities)
 
 @lru_cache(maxsize=4096)
 def look_up(form: Form) -> Place | None:
-    key = _aliases().get(form.key, form.key)
+    key = aliases().get(form.key, form.key)
     if key in _areas() and key not in _CITIES_FIRST:
         return _areas()[key]
     usual = _cities().usual_name(key)
-    return Place(_aliases().get(usual, usual), CITY) if usual else None
+    return Place(aliases().get(usual, usual), CITY) if usual else None
 
 
 def region_of(name: str) -> Place | None:
     """The region or country that follows a city's name: "Maine", "ME" or "UK"."""
     key = _key(_states().get(name, name))
-    return _areas().get(key) or _areas().get(_aliases().get(key, ""))
+    return _areas().get(key) or _areas().get(aliases().get(key, ""))
 
 
 def are_different_regions(a: str, b: str) -> bool:

@@ -19,9 +19,10 @@ from memory.extract.spans import (
     Span,
 )
 from memory.resolve.given import FEMALE, MALE, usual_gender
+from memory.resolve.holders import likely_gender
 from memory.resolve.profile import Profile
 from memory.resolve.protocol import MERGED, SELF, UNRESOLVED, Link
-from memory.resolve.scene import Decision, Scene
+from memory.resolve.scene import SITTING, Decision, Scene
 from memory.resolve.wording import OBJECT, OWNER, SUBJECT, Wording
 from memory.resolve.words import form_of
 
@@ -33,7 +34,21 @@ PART = {SUBJECT: 1.0, OBJECT: 0.45, OWNER: 0.3, "": 0.15}
 FADING = 1.3  # lost each time the distance in sentences doubles
 SAME_PRONOUN = 0.6  # for whoever this pronoun stood for last
 KNOWN_GENDER, USUAL_GENDER, UNUSUAL_GENDER, OTHER_PRONOUN = 0.7, 0.55, -3.2, -4.0
-FLOOR = -3.9  # a candidate under this is nobody
+HERE = 0.7
+PAUSE = 3.0
+LATER = 0.5
+SHORT = 50
+RANK = 0.02
+BOUND = -5.0
+OWN_SUBJECT = 0.3
+TOPIC = 0.1
+NAMELESS = -0.1
+REPEATED = 0.3
+SPOKE = -3.0
+ADDRESSED = -3.0
+ENDING = 0.3
+FAINT = -2.6
+FLOOR = -6.0  # a candidate under this is nobody
 CLEAR = 0.5  # the lead from which a pronoun teaches its gender
 
 _STOP = re.compile(r"[.!?]\s")
@@ -48,23 +63,22 @@ class Antecedent:
 
 
 def _antecedents(
-    scene: Scene, wording: Wording, span: Span, prior: Sequence[Span]
+    scene: Scene, wording: Wording, span: Span, prior: Sequence[Span], whole: bool
 ) -> list[Antecedent]:
     """The mentions before the pronoun, the nearest first."""
     sentence = wording.sentence(span.start)
     found = [
         Antecedent(scene.links[other], sentence - wording.sentence(other.start), True)
-        for other in reversed(prior[-MOST_LOOKED_AT:])
+        for other in reversed(prior)
         if other in scene.links and other.end <= span.start
     ]
-    passed = float(sentence)
-    for entry, links in scene.earlier:
-        passed += 1
+    passed, at = sentence + 1.0, scene.utterance.entry.at
+    for entry, links in scene.earlier(whole):
+        passed += PAUSE * (abs(at - entry.at) > SITTING)
         for link in reversed(links[-MOST_LOOKED_AT:]):
             later = len(_STOP.findall(entry.text, max(0, link.span.end), link.span.end + 400))
-            found.append(Antecedent(link, passed + later / 2, False))
-        if len(found) > MOST_LOOKED_AT:
-            break
+            found.append(Antecedent(link, passed + later * LATER, False))
+        passed, at = passed + min(1, len(entry.text) / SHORT), entry.at
     return [each for each in found if each.link.span.kind != DATE and not _is_self(each.link)]
 
 
@@ -81,69 +95,85 @@ def decide_pronoun(
     scene: Scene, wording: Wording, span: Span, prior: Sequence[Span], wants_name: bool
 ) -> Decision:
     """`wants_name` is for "her name is ...", which is said of somebody with none yet."""
-    antecedents = _antecedents(scene, wording, span, prior)
+    antecedents = _antecedents(scene, wording, span, prior, whole=False)
     kind = _kind(span)
     if kind in (FEMALE, MALE):
-        return _he_or_she(scene, wording, span, antecedents, wants_name)
+        ranked = _ranked(scene, wording, span, antecedents, wants_name)
+        if not ranked or ranked[0][0] < FAINT:
+            antecedents = _antecedents(scene, wording, span, prior, whole=True)
+            ranked = _ranked(scene, wording, span, antecedents, wants_name)
+        return _best(ranked, kind)
     profile = (_they if kind == "plural" else _it)(scene, wording, span, antecedents)
     if profile is None:
         return Decision(UNRESOLVED, "nothing clearly fits")
     return Decision(MERGED, "the only recent mention that fits", profile.id, 0.9)
 
 
-def _he_or_she(
+def _ranked(
     scene: Scene, wording: Wording, span: Span, antecedents: list[Antecedent], wants_name: bool
-) -> Decision:
+) -> list[tuple[float, str | None]]:
+    """Each possible person's score, the best first. None is somebody unresolved."""
     gender, token = _kind(span), wording.head(span)
     subject = _subject_of(token)
     is_reflexive = span.text.lower().endswith("self")
-    is_object = token.dep_ in ("dobj", "dative", "pobj") and not is_reflexive
-    scores: dict[str | None, float] = {}
-    barred: set[str | None] = {_speaker(scene)} - {None}
+    is_object = wording.part(span) not in (SUBJECT, OWNER) and not is_reflexive
+    weights: dict[str | None, list[float]] = {}
+    fits: dict[str | None, float] = {}
+    barred = _parties(scene)
     for rank, each in enumerate(antecedents):
         link, profile = each.link, scene.profile(each.link.entity_id)
         fit = _fit(link, profile, gender)
         if fit is None:
             continue
-        score = fit + _prominence(each, gender) - 0.02 * min(rank, 10)
+        weight = _prominence(each, gender) - RANK * min(rank, 10)
         key = profile.id if profile else None
-        if each.is_here and subject is not None and link.span.start <= subject.idx < link.span.end:
-            is_whole = wording.head(link.span) == subject
-            if is_object and is_whole:
-                barred.add(key)  # "Tom rang him" is about another man
-            score += 2 * is_reflexive * is_whole
-        if wants_name and profile and not profile.name:
-            score += 3
-        # Whoever was mentioned again and again is the topic.
-        scores[key] = (
-            max(score, scores[key] + 0.1 / (1 + each.distance)) if key in scores else score
-        )
-    ranked = sorted(
-        ((s, key) for key, s in scores.items() if key not in barred), key=lambda x: -x[0]
-    )
+        if each.is_here and subject is not None and wording.head(link.span) == subject:
+            if is_object:
+                barred[key] = BOUND  # "Tom rang him" is about another man
+            weight += 3 if is_reflexive else OWN_SUBJECT
+        if profile:
+            fit += TOPIC * math.log2(1 + min(profile.mentions, 30))
+            fit += 0 if profile.name else 3 if wants_name else NAMELESS
+        fits.setdefault(key, fit)
+        weights.setdefault(key, []).append(weight)
+    scores = ((_total(own) + fits[key] + barred.get(key, 0), key) for key, own in weights.items())
+    return sorted(scores, key=lambda pair: -pair[0])
+
+
+def _total(weights: list[float]) -> float:
+    """The best mention, and a little for each other one: whoever comes up again is the topic."""
+    best = max(weights)
+    return best + REPEATED * math.log(sum(math.exp(weight - best) for weight in weights))
+
+
+def _best(ranked: list[tuple[float, str | None]], gender: str) -> Decision:
     if not ranked or ranked[0][0] < FLOOR or ranked[0][1] is None:
         return Decision(UNRESOLVED, "nobody recent fits")
     best, entity_id = ranked[0]
-    lead = best - ranked[1][0] if len(ranked) > 1 else math.inf
-    is_clear = lead >= CLEAR and best > -2.6
-    reason = (
-        "the only recent person who fits" if len(ranked) == 1 else "the likeliest recent person"
-    )
+    is_alone = len(ranked) == 1
+    is_clear = (is_alone or best - ranked[1][0] >= CLEAR) and best > FAINT
+    reason = "the only recent person who fits" if is_alone else "the likeliest recent person"
     traits = {"pronoun": gender} if is_clear else {}
     return Decision(MERGED, reason, entity_id, 0.95 if is_clear else 0.9, traits=traits)
 
 
-def _speaker(scene: Scene) -> str | None:
+def _parties(scene: Scene) -> dict[str | None, float]:
+    """In a group chat, the speaker is "I", and whoever spoke just before is "you"."""
     first = scene.utterance.spans[0]
-    return scene.current_id(scene.links[first].entity_id) if first.kind == SPEAKER else None
+    if first.kind != SPEAKER:
+        return {}
+    speaker = scene.current_id(scene.links[first].entity_id)
+    spoke = (links[0] for _, links in scene.earlier(False) if links and links[0].span.kind == SPEAKER)
+    addressed = next((link.entity_id for link in spoke if link.entity_id != speaker), speaker)
+    return {addressed: ADDRESSED, speaker: -math.inf}
 
 
 def _prominence(each: Antecedent, gender: str) -> float:
     span = each.link.span
-    weight = -1.5 if span.kind == SPEAKER else PART[each.link.traits.get("part", "")]
-    if span.kind == PRONOUN and _kind(span) == gender:
-        weight += SAME_PRONOUN
-    return weight - FADING * math.log2(1 + each.distance)
+    weight = SPOKE if span.kind == SPEAKER else PART[each.link.traits.get("part", "")]
+    if span.kind == PRONOUN:
+        weight += SAME_PRONOUN * (_kind(span) == gender)
+    return weight + HERE * each.is_here - FADING * math.log2(1 + each.distance)
 
 
 def _fit(link: Link, profile: Profile | None, gender: str) -> float | None:
@@ -154,7 +184,7 @@ def _fit(link: Link, profile: Profile | None, gender: str) -> float | None:
     if profile is None:  # a tie, or an unresolved pronoun: this one is then as open
         if span.kind == PRONOUN:
             return -0.5 if _kind(span) == gender else None
-        guess = guess_gender(span.text) if span.kind == NAME else link.traits.get("gender", "")
+        guess = _guess_gender(span.text) if span.kind == NAME else link.traits.get("gender", "")
         return 0 if guess in ("", gender) else None
     if profile.gender:
         return KNOWN_GENDER if profile.gender == gender else None
@@ -162,13 +192,15 @@ def _fit(link: Link, profile: Profile | None, gender: str) -> float | None:
         return KNOWN_GENDER if profile.pronoun == gender else OTHER_PRONOUN
     if profile.type != PERSON:
         return -1.0  # a pet, perhaps
-    if not profile.name:
-        return -0.1
-    guess = "" if profile.titles and " " not in profile.forms[0] else guess_gender(profile.name)
-    return 0.0 if not guess else USUAL_GENDER if guess == gender else UNUSUAL_GENDER
+    if not profile.forms:
+        return 0.0
+    if guess := likely_gender(profile):
+        return USUAL_GENDER if guess == gender else UNUSUAL_GENDER
+    ending = {"a": FEMALE, "o": MALE}.get(form_of(profile.forms[0], PERSON).words[0][-1])
+    return 0.0 if not ending else ENDING if ending == gender else -2 * ENDING
 
 
-def guess_gender(name: str) -> str:
+def _guess_gender(name: str) -> str:
     return usual_gender(form_of(name, PERSON).words[0])
 
 
@@ -226,7 +258,7 @@ def _they(
         [(each, profile)] = firms.values()
     elif len(people) == 1 and not firms:
         [(each, profile)] = people.values()
-        is_gendered = profile.gender or profile.pronoun or guess_gender(profile.name or "-")
+        is_gendered = likely_gender(profile)
         is_declared = wording.after(span).startswith("/them")
         if not is_declared and (is_gendered or each.link.traits.get("part") != SUBJECT):
             return None

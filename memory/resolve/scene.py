@@ -1,12 +1,13 @@
 """The memory as the resolver sees it part of the way through a message."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import timedelta
 from functools import cached_property
 from typing import Any
 
-from memory.extract.spans import DATE, Span
+from memory.extract.spans import DATE, SPEAKER, Span
 from memory.log import Entry
 from memory.resolve.fold import absorb, index_keys
 from memory.resolve.profile import Profile
@@ -23,6 +24,8 @@ from memory.resolve.protocol import (
 )
 from memory.settings import Settings
 
+NEAR = 8  # messages; only a pronoun that nobody in them fits looks further back
+SITTING = timedelta(hours=6)
 STATED = 0.99  # the score of what the message itself says
 
 
@@ -42,6 +45,7 @@ class Scene:
         self.utterance, self.known, self.settings = utterance, known, settings
         self.links: dict[Span, Link] = {}  # by the span as it was found
         self._changed: dict[str, Profile] = {}
+        self._counts = Counter[str]()
         self._founded: set[str] = set()
         self._indexed: dict[str, dict[str, None]] = defaultdict(dict)  # this message's own keys
         self._fetched: dict[str, list[Profile]] = {}
@@ -49,22 +53,40 @@ class Scene:
         self._stored: dict[str, Profile | None] = {}
 
     @cached_property
-    def earlier(self) -> list[tuple[Entry, list[Link]]]:
-        """The messages of the context window, the latest first."""
-        window = self.settings.context_window
-        return self.known.recent(self.utterance.entry.thread, window)[::-1] if window else []
+    def _recent(self) -> list[tuple[Entry, list[Link]]]:
+        return self._last(min(NEAR, self.settings.context_window))
+
+    def _last(self, count: int) -> list[tuple[Entry, list[Link]]]:
+        return self.known.recent(self.utterance.entry.thread, count)[::-1] if count else []
+
+    def earlier(self, whole: bool) -> list[tuple[Entry, list[Link]]]:
+        """The last few messages of the context window, or all of it. The latest comes first."""
+        if not whole or len(self._recent) < NEAR:
+            return self._recent
+        return self._window
+
+    @cached_property
+    def _window(self) -> list[tuple[Entry, list[Link]]]:
+        return self._last(self.settings.context_window)
+
+    def presence(self, profile: Profile) -> int:
+        """How often the last few messages of this sitting, and this one so far, mention it."""
+        at = self.utterance.entry.at
+        messages = [links for entry, links in self._recent if abs(at - entry.at) < SITTING]
+        ids = [link.entity_id for links in messages for link in links if link.span.kind != SPEAKER]
+        return ids.count(profile.id) + self._counts[profile.id]
 
     @cached_property
     def _ages(self) -> dict[str, int]:
         ages: dict[str, int] = {}
-        for age, (_, links) in enumerate(self.earlier, 1):
+        for age, (_, links) in enumerate(self._recent, 1):
             for link in links:
                 if link.entity_id and link.span.kind != DATE:
                     ages.setdefault(link.entity_id, age)
         return ages
 
     def age(self, profile: Profile) -> int | None:
-        """How many messages ago it was mentioned, if within the window."""
+        """How many messages ago it was mentioned, if in one of the last few."""
         return 0 if profile.id in self._changed else self._ages.get(profile.id)
 
     def in_window(self) -> list[Profile]:
@@ -134,6 +156,7 @@ class Scene:
         )
         if old or is_new:
             new = absorb(old, link)
+            self._counts[new.id] += 1
             self._keep(new if new.last_seq == seq else replace(new, last_seq=seq), old)
         return link
 

@@ -8,7 +8,7 @@ from memory.resolve import places
 from memory.resolve.levels import Level, Verdict, Veto, spelling, strongest, weakest
 from memory.resolve.words import Form, form_of, is_code, listed, synonyms
 
-_SHORTER = (Level.SHORTENING, Level.ACRONYM, Level.FRAGMENT)
+_SHORTER = (Level.SHORTENING, Level.ACRONYM, Level.INNER, Level.FRAGMENT)
 LONGEST_ABBREVIATED = 12  # words
 
 
@@ -112,8 +112,10 @@ def _abbreviated(short: Sequence[str], long: Sequence[str]) -> Level | None:
 
 
 def _shortening(short: Sequence[str], long: Sequence[str]) -> Level | None:
-    if len(short) >= len(long) or (len(short) == 1 and _is_generic(short[0])):
+    if len(short) >= len(long):
         return None
+    if len(short) == 1 and _is_generic(short[0]):
+        return Level.FRAGMENT if short[0] in long else None
     rest = iter(long)
     if not all(word in rest for word in short):
         slips = [spelling(word, other) for word, other in zip(short, long, strict=False)]
@@ -122,7 +124,9 @@ def _shortening(short: Sequence[str], long: Sequence[str]) -> Level | None:
     skipped = long[: long.index(short[0])]
     if not listed("directions").isdisjoint(skipped):
         return None
-    return Level.SHORTENING if all(map(_is_generic, skipped)) else Level.FRAGMENT
+    if all(map(_is_generic, skipped)):
+        return Level.SHORTENING
+    return Level.FRAGMENT if all(map(_is_generic, short)) else Level.INNER
 
 
 def _compare_places(new: Form, old: Form, verdict: Verdict) -> Verdict:
@@ -142,4 +146,4 @@ def _compare_places(new: Form, old: Form, verdict: Verdict) -> Verdict:
             return Veto.PLACES
     if a and b and verdict is not Level.TRANSLITERATION:
         return Veto.PLACES if verdict else None
-    return verdict
+    return Level.FRAGMENT if verdict is Level.INNER else verdict

@@ -27,11 +27,15 @@ _REGION_AFTER = re.compile(r"(?:,| in| \()? ?(?:the )?((?:[A-Za-z.]+ ?){1,3})")
 _WORD_BEFORE_OF = re.compile(r"(\w+) (?:of|called) $")
 _ORIGIN = re.compile(r" from (?:the |my |our )?(\w+)")
 _ANOTHER = re.compile(
-    r"\b(?:another|different|second|(?<!the )other|also (?:called|named|an?))\W+$"
+    r"\b(?:another|different|second|also (?:called|named|an?)) $"
     r"|\b(?:another|different) \w+ (?:called|named) $"
 )
 _NOT_THE_SAME = re.compile(
     r"\W+(?:(?:is )?no relation|not (?:the same|that one|my)|(?:a )?different)\b"
+)
+_CORRECTION = re.compile(
+    r"\bmis-?spel|\bspel(?:t|led|ling)\b|\b(?:sur)?name\b.{0,30}\b(?:wrong|actually|mis(?:read|heard))"
+    r"|\b(?:wrong|correct\w*|mis(?:read|heard))\b.{0,20}\b(?:sur)?name\b"
 )
 _TYPE_CUES = (  # a type, what stands before such a name, and what stands after it
     (
@@ -71,6 +75,7 @@ class Wording:
         self._dates = {at for s in spans if s.kind == DATE for at in range(s.start, s.end)}
         self._names = {span.start: span for span in spans if span.kind == NAME}
         self._words: dict[int, str] = {}
+        self._nouns: set[str] = set()
 
     def sentence(self, offset: int) -> int:
         return max(0, bisect_right(self._starts, offset) - 1)
@@ -119,6 +124,10 @@ class Wording:
         half = CONTEXT_WORDS // 2
         return list(dict.fromkeys(after[:half] + before[:half] + after[half:]))[:CONTEXT_WORDS]
 
+    def topics(self, span: Span) -> frozenset[str]:
+        """Those of its context words that are nouns or names."""
+        return frozenset(word for word in self.context(span) if word in self._nouns)
+
     def _telling(self, indexes: range, own: set[str], whole: bool = False) -> list[str]:
         words = []
         for index in indexes:
@@ -137,6 +146,8 @@ class Wording:
             word = ""
             if is_name or (tells and token.pos_ in _CONTENT and token.idx not in self._dates):
                 word = plain(token.text if is_name else token.lemma_)[:30]
+            if is_name or token.pos_ in ("NOUN", "PROPN"):
+                self._nouns.add(word)
             self._words[index] = "" if word in listed("filler") else word
         return self._words[index]
 
@@ -170,7 +181,14 @@ class Wording:
 
     def is_another(self, span: Span) -> bool:
         """Whether the name is said to be a namesake's: "another Sam"."""
-        return bool(_ANOTHER.search(self.before(span)) or _NOT_THE_SAME.match(self.after(span)))
+        after = self.after(span)
+        ends_phrase = not after[1:2].isalpha() or self.head(span).dep_ != "compound"
+        return bool((_ANOTHER.search(self.before(span)) and ends_phrase) or _NOT_THE_SAME.match(after))
+
+    def is_correction(self, span: Span) -> bool:
+        """Whether the words around it say that a name was given wrongly."""
+        near = self.lower[max(0, span.start - 2 * REACH) : span.end + REACH]
+        return bool(_CORRECTION.search(near))
 
     def type_cue(self, span: Span) -> str:
         """The type that the neighbouring words call for, if any."""

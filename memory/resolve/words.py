@@ -13,6 +13,7 @@ from memory.extract.spans import ORGANIZATION, PERSON
 _DROPPED = re.compile("[.'’`ʼ\u200b-\u200d\ufe0f]")
 _SEPARATOR = re.compile(r"[\s,;:/()\[\]\"“”‘_@*!?–—·]+")
 _STOP_BEFORE_WORD = re.compile(r"\.(?=[^\W\d]{3})")
+_JOINED = re.compile("^(?!Mac|Fitz|Van|Del)([A-Z][a-z]{2,})([A-Z][a-z]{2,})$")  # a user name
 _DIGRAPH = re.compile("(?<=[aou])e|(?<=a)a")
 _DOUBLE = re.compile(r"(.)\1+")
 _SOUNDS = (
@@ -52,6 +53,8 @@ def plain(word: str) -> str:
 
 @lru_cache(maxsize=8192)
 def form_of(text: str, type: str) -> Form:
+    if type == PERSON:
+        text = _JOINED.sub(r"\1 \2", text)
     spaced = _STOP_BEFORE_WORD.sub(" ", text).replace("&", " and ")
     words = [plain(word) for word in _SEPARATOR.split(_DROPPED.sub("", spaced))]
     words = [word for word in words if word.strip("-")] or [text.casefold()]

@@ -46,6 +46,7 @@ def test_json_is_read_with_its_tabs_and_escapes(read):
         ("- type: persn\n  clusters: [a]", 1, "Did you mean person?"),
         ("- type: person\n  clusters: []", 1, "this case is empty"),
         ("- type: person\n  clusters:\n  - [a, '']", 3, "is empty"),
+        ('{"type": "person", "clusters": [["Ann", null]]}', 1, "is empty"),
         ("conversation: Hello.", 1, "nothing to score"),
         ("conversation: |\n  Hi.\n\n  [Ann|human]", 4, "'human' is not a type"),
         ("conversation: |\n  [Ann|person left.", 2, "don't pair up"),

@@ -47,7 +47,7 @@ def read(tmp_path):
         ("steps:\n- say: !important news", 2, "as a tag"),
         ("steps:\n- say: Hi\n  reply:\n  - People: Noor", 4, "must be text"),
         ('steps:\n- say: "Hi\n- say: Ho\n', 2, "not YAML"),
-        ("steps:\n\t- say: Hi", 2, "Indent with plain spaces"),
+        ("steps:\n\t- say: Hi", 2, "not tabs"),
         ("steps: &loop\n- *loop", 1, "refers to itself"),
         ("steps: []\n---\nsteps: []", 2, "a second document"),
         ("steps:\n- say: a\x07", 2, "control character"),
@@ -92,3 +92,8 @@ def test_the_clock_thread_and_user_hold_until_they_are_set_again(read):
 def test_a_file_saved_on_windows_reads_the_same(read, encoding):
     [step] = read("steps:\r\n- say: Zoë rang. \r\n  reply: Noted\r\n", encoding).steps
     assert step.say == "Zoë rang."
+
+
+def test_a_script_copied_from_a_web_page_reads_the_same(read):
+    [step] = read("```yaml\nsteps:\n- say:\xa0Hi\xa0there\n\xa0\xa0reply: Noted\n```\n").steps
+    assert (step.say, step.source.line) == ("Hi there", 3)

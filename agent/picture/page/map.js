@@ -102,6 +102,23 @@ function drawEdges(shownEdges) {
   drawPaths("edges", shownEdges, classOf, ({ from, to }) => `M${from.spot.x} ${from.spot.y}L${to.spot.x} ${to.spot.y}`);
 }
 
+// An arrow points at the one who has the role: from you to your boss.
+function arrowheads(edge) {
+  return relationsShown(edge).map(({ from: { spot: a }, to: { spot: b } }) => {
+    const length = Math.hypot(b.x - a.x, b.y - a.y) || 1;
+    const [ux, uy] = [(b.x - a.x) / length, (b.y - a.y) / length];
+    const at = (back, aside) => `${b.x - ux * (b.r + back) - uy * aside} ${b.y - uy * (b.r + back) + ux * aside}`;
+    return `M${at(2, 0)}L${at(10, 3.5)}L${at(10, -3.5)}z`;
+  }).join("");
+}
+
+// Only one direction is worded, or a label could be read either way.
+function relationsShown(edge) {
+  const holding = edge.relations.filter((relation) => relation.current === (edge.kind === "current"));
+  const { from } = holding.find((relation) => relation.from === you) ?? holding[0];
+  return holding.filter((relation) => relation.from === from);
+}
+
 function drawDots(shown) {
   const classOf = (entity) => `${entity.colour} ${isLit(entity) ? "" : "dim"} ${entity.spot.label ? "" : "nameless"}`;
   drawPaths("dots", shown, classOf, ({ colour, spot }) => shapePath(colour, spot.x, spot.y, spot.r));
@@ -142,6 +159,7 @@ function drawLabels(inView, shownEdges) {
   const isSparse = inView.length < room;
   const worded = shownEdges.filter((edge) => edge.relations.length && (isStressed(edge) || (isSparse && !lit)));
   byId("labels").replaceChildren(...nameLabels(isSparse ? inView : inView.filter(isLit), room, taken));
+  byId("arrows").setAttribute("d", worded.map(arrowheads).join(""));
   byId("edge-labels").replaceChildren(...worded.flatMap((edge) => edgeLabel(edge, taken)));
 }
 
@@ -180,8 +198,7 @@ function sidesOf(entity) {
 }
 
 function edgeLabel(edge, taken) {
-  const holding = edge.relations.filter((relation) => relation.current === (edge.kind === "current"));
-  const words = [...new Set(holding.map(relationWords))].join(", ");
+  const words = relationsShown(edge).map(relationWords).join(", ");
   const { text, width } = (edge.label ??= measured(words, "11px"));
   const [a, b] = [edge.from.spot, edge.to.spot];
   const box = [0.5, 0.62, 0.38, 0.72, 0.28]

@@ -1,0 +1,127 @@
+"""Turn text into what the tagger reads. Training uses this code too, so the two cannot drift."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from pathlib import Path
+
+from tokenizers import Regex, Tokenizer, models, pre_tokenizers
+
+LABELS = ("O", "B-person", "I-person", "B-place", "I-place", "B-organization", "I-organization")
+MAX_PIECES_A_WORD = 6
+MAX_WORD_LENGTH = 40
+
+# BERT's own splitting glues an emoji to the name before it and drops vowel signs from offsets.
+_WORD = (
+    r"[\p{Latin}0-9](?:[\p{Latin}0-9\x{300}-\x{36f}]|[\x{ad}\x{2bb}](?=\p{Latin}))*"
+    r"|[\p{L}&&\P{Latin}](?:[\p{L}\p{M}\x{200c}\x{200d}&&[^\p{Latin}\x{fe0f}]])*"
+    r"|\n\s*"
+    r"|[^\s\p{M}\p{Cc}\p{Cf}]"
+)
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_PLAIN = str.maketrans("’‘ʼ“”–—…øłđıþ", "'''\"\"--.oldit", "\xadʻ")
+
+
+class Feature(IntEnum):
+    """What an uncased vocabulary loses. Each piece has a shape, a position and a text style."""
+
+    LOWER = 0
+    TITLE = 1
+    UPPER = 2
+    INITIAL = 3
+    MIXED = 4
+    UNCASED = 5
+    OTHER_SCRIPT = 6
+    OTHER_SCRIPT_LOWER = 7
+    LINE_BREAK = 8
+    AFTER_SPACE = 9
+    ATTACHED = 10
+    INSIDE_WORD = 11
+    TEXT_LOWER = 12
+    TEXT_UPPER = 13
+    TEXT_MIXED = 14
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    start: int
+    end: int
+    pieces: tuple[int, ...]
+    shape: Feature
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    """One input to the model; `firsts` holds the index of each word's first piece."""
+
+    pieces: list[int]
+    features: list[tuple[int, int, int]]
+    firsts: list[int]
+
+
+def _shape(word: str) -> Feature:
+    if word[0] == "\n":
+        return Feature.LINE_BREAK
+    if word[0].isalpha() and not word.isascii() and "LATIN" not in unicodedata.name(word[0], ""):
+        return Feature.OTHER_SCRIPT_LOWER if word.islower() else Feature.OTHER_SCRIPT
+    if word.islower():
+        return Feature.LOWER
+    if word.isupper():
+        return Feature.UPPER if len(word) > 1 else Feature.INITIAL
+    if word[0].isupper():
+        return Feature.TITLE
+    return Feature.UNCASED if word == word.lower() else Feature.MIXED
+
+
+def _style(words: Sequence[Word]) -> Feature:
+    """Whether capitals tell anything here. Phones capitalise the first word and "I" unasked."""
+    shapes = {word.shape for word in words[1:]}
+    if Feature.UPPER in shapes and not shapes & {Feature.LOWER, Feature.TITLE}:
+        return Feature.TEXT_UPPER
+    return Feature.TEXT_MIXED if Feature.TITLE in shapes else Feature.TEXT_LOWER
+
+
+class Reader:
+    """Splits text into words with exact offsets, and words into word pieces."""
+
+    def __init__(self, vocabulary: Path) -> None:
+        self._splitter = pre_tokenizers.Split(Regex(_WORD), "removed", invert=True)
+        self._tokenizer = Tokenizer(models.WordPiece.from_file(str(vocabulary), unk_token="[UNK]"))
+        self._unknown, self._open, self._close = map(
+            self._tokenizer.token_to_id, ("[UNK]", "[CLS]", "[SEP]")
+        )
+
+    def words(self, text: str) -> list[Word]:
+        found = self._splitter.pre_tokenize_str(_SURROGATE.sub("\ufffd", text))
+        return [Word(start, end, *self._read(word[:MAX_WORD_LENGTH])) for word, (start, end) in found]
+
+    def _read(self, word: str) -> tuple[tuple[int, ...], Feature]:
+        shape = _shape(word)
+        if shape >= Feature.OTHER_SCRIPT:  # An English model knows these by their context alone.
+            return (self._unknown,), shape
+        plain = word.lower()
+        if not plain.isascii():
+            letters = unicodedata.normalize("NFKD", plain.translate(_PLAIN))
+            plain = "".join(c for c in letters if not unicodedata.combining(c)).lower()
+        pieces = [piece.id for piece in self._tokenizer.model.tokenize(plain)] or [self._unknown]
+        if len(pieces) > MAX_PIECES_A_WORD:
+            pieces[MAX_PIECES_A_WORD - 1 : -1] = []
+        return tuple(pieces), shape
+
+    def window(self, words: Sequence[Word]) -> Window:
+        style = _style(words)
+        edge = (Feature.UNCASED, Feature.AFTER_SPACE, style)
+        window = Window([self._open], [edge], [])
+        previous_end = -1
+        for word in words:
+            position = Feature.ATTACHED if word.start == previous_end else Feature.AFTER_SPACE
+            window.firsts.append(len(window.pieces))
+            window.pieces.extend(word.pieces)
+            window.features.append((word.shape, position, style))
+            window.features.extend([(word.shape, Feature.INSIDE_WORD, style)] * (len(word.pieces) - 1))
+            previous_end = word.end
+        window.pieces.append(self._close)
+        window.features.append(edge)
+        return window

@@ -1,0 +1,1 @@
+"""The recipe for the name tagger's weights. It is not installed with the package."""

@@ -1,0 +1,106 @@
+"""MiniLM-L6 with embeddings for letter case and lexicon codes, and a label for each piece."""
+
+import torch
+from huggingface_hub import hf_hub_download
+from safetensors.torch import load_file
+from torch import Tensor, nn
+from torch.nn import functional
+
+from memory.extract.pieces import LABELS, Feature
+
+BASE = "sentence-transformers/all-MiniLM-L6-v2"
+WIDTH, HEADS, LAYERS, PIECES, POSITIONS = 384, 12, 6, 30522, 512
+EPSILON = 1e-12
+DROPOUT = 0.1
+
+
+class Dropout(nn.Module):
+    """Cuts masks from one long random strip: drawing each afresh is slow on a CPU."""
+
+    strip = (torch.rand(1 << 22, generator=torch.Generator().manual_seed(0)) > DROPOUT) / (1 - DROPOUT)
+
+    def forward(self, values: Tensor) -> Tensor:
+        if not self.training:
+            return values
+        start = int(torch.randint(len(self.strip) - values.numel(), ()))
+        return values * self.strip[start : start + values.numel()].view(values.shape)
+
+
+class Layer(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.qkv = nn.Linear(WIDTH, 3 * WIDTH)
+        self.mix = nn.Linear(WIDTH, WIDTH)
+        self.mix_norm = nn.LayerNorm(WIDTH, EPSILON)
+        self.up = nn.Linear(WIDTH, 4 * WIDTH)
+        self.down = nn.Linear(4 * WIDTH, WIDTH)
+        self.down_norm = nn.LayerNorm(WIDTH, EPSILON)
+        self.drop = Dropout()
+
+    def forward(self, hidden: Tensor, mask: Tensor) -> Tensor:
+        qkv = self.qkv(hidden).unflatten(-1, (3, HEADS, -1)).permute(2, 0, 3, 1, 4)
+        query, key, value = qkv.contiguous()
+        weights = (query @ key.mT * (WIDTH // HEADS) ** -0.5 + mask).softmax(-1)
+        seen = (self.drop(weights) @ value).transpose(1, 2).flatten(2)
+        hidden = self.mix_norm(hidden + self.drop(self.mix(seen)))
+        hidden = self.down_norm(hidden + self.drop(self.down(functional.gelu(self.up(hidden)))))
+        return hidden
+
+
+class Network(nn.Module):
+    def __init__(self, centres: Tensor) -> None:
+        super().__init__()
+        self.centres = centres
+        self.project = nn.Linear(centres.shape[1], WIDTH, bias=False)
+        # Frozen, so that a name never seen in training stays close to those that were.
+        self.pieces = nn.Embedding(PIECES, WIDTH).requires_grad_(False)
+        self.positions = nn.Embedding(POSITIONS, WIDTH).requires_grad_(False)
+        self.features = nn.Embedding(len(Feature), WIDTH)
+        self.norm = nn.LayerNorm(WIDTH, EPSILON)
+        self.layers = nn.ModuleList(Layer() for _ in range(LAYERS))
+        self.head = nn.Linear(WIDTH, len(LABELS))
+        self.drop = Dropout()
+        nn.init.zeros_(self.features.weight)
+        nn.init.zeros_(self.project.weight)
+
+    def feature_table(self) -> Tensor:
+        """Lexicon codes share one projection, so a rare code learns from its neighbours."""
+        return torch.cat([self.features.weight, self.project(self.centres)])
+
+    def forward(self, pieces: Tensor, features: Tensor) -> Tensor:
+        """Label scores for each piece; piece 0 is padding."""
+        mask = (pieces == 0)[:, None, None, :] * -1e4
+        hidden = self.pieces(pieces) + self.positions.weight[: pieces.shape[1]]
+        extra = functional.embedding_bag(features.flatten(0, 1), self.feature_table(), mode="sum")
+        hidden = self.drop(self.norm(hidden + extra.view_as(hidden)))
+        for layer in self.layers:
+            hidden = layer(hidden, mask)
+        scores: Tensor = self.head(self.drop(hidden))
+        return scores
+
+
+def pretrained(centres: Tensor) -> Network:
+    base = load_file(hf_hub_download(BASE, "model.safetensors"))
+    network = Network(centres)
+    state = network.state_dict()
+    state["pieces.weight"] = base["embeddings.word_embeddings.weight"]
+    state["positions.weight"] = (
+        base["embeddings.position_embeddings.weight"]
+        + base["embeddings.token_type_embeddings.weight"][0]
+    )
+    sources = {
+        "qkv": [f"attention.self.{part}" for part in ("query", "key", "value")],
+        "mix": ["attention.output.dense"],
+        "mix_norm": ["attention.output.LayerNorm"],
+        "up": ["intermediate.dense"],
+        "down": ["output.dense"],
+        "down_norm": ["output.LayerNorm"],
+    }
+    for kind in ("weight", "bias"):
+        state[f"norm.{kind}"] = base[f"embeddings.LayerNorm.{kind}"]
+        for layer in range(LAYERS):
+            for ours, theirs in sources.items():
+                parts = [base[f"encoder.layer.{layer}.{name}.{kind}"] for name in theirs]
+                state[f"layers.{layer}.{ours}.{kind}"] = torch.cat(parts)
+    network.load_state_dict(state)
+    return network
