@@ -29,7 +29,7 @@ _VERBS = {
 def role_holders(question: Question, ledger: Ledger) -> Answer | None:
     """Answer "Who is my boss's wife?" and "How many sisters do I have?"."""
     asked, focus = question.asked, question.focus
-    if asked is None and focus and focus.role and not question.required:
+    if asked is None and focus and focus.role and not (question.names or question.content()):
         holders = Kinship(ledger).holders(SELF, focus.role, past=question.past)
         sources = tuple(said for holder in holders for said in holder.sources)
         asked = Term("", entities=tuple(x.entity_id for x in holders), sources=sources)
@@ -225,10 +225,15 @@ def subjects_with(question: Question, relation: str, value: str, ledger: Ledger)
     return known(sentence(joined(names)), [held.said for held in people])
 
 
-def confirmation(
-    question: Question, relation: str, subject: str, value: str, ledger: Ledger
-) -> Answer | None:
+def firms_of(owner: str, ledger: Ledger) -> list[Held]:
+    return []
+
+
+def confirmation(question: Question, relation: str, subject: str, ledger: Ledger) -> Answer | None:
     """Answer "Does Noor still work at Halvex?"."""
+    value = next((id for x in question.names if x.type != PERSON for id in x.entities), None)
+    if value is None:
+        return None
     if question.has("^(did|was|were|has|have) ") and any(
         x.subject == subject and x.value == value and ledger.is_former(x)
         for x in ledger.shelf.claims(relation, subject)

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from memory.answer.evidence import positions
+from memory.answer.matching import positions
 from memory.answer.question import AMOUNT, COUNT, DATE, NAME, Question
 from memory.answer.vocabulary import stems
 from memory.answer.wording import name_of
