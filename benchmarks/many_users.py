@@ -53,9 +53,9 @@ def report(url: str) -> bool:
             view.forget_user()
     cuts = quantiles(times, n=20)
     print(
-        f"{USERS} users, {WORKERS} workers, {len(times):,} turns: {len(times) / seconds:.1f} turns a "
-        f"second, median {cuts[9]:.0f} ms, p95 {cuts[18]:.0f} ms; users with anything lost, "
-        f"doubled or crossed: {faults}"
+        f"{USERS} users, {WORKERS} workers, {len(times):,} turns: "
+        f"{len(times) / seconds:.1f} turns a second, median {cuts[9]:.0f} ms, "
+        f"p95 {cuts[18]:.0f} ms; users with anything lost, doubled or crossed: {faults}"
     )
     return not faults
 

@@ -15,7 +15,10 @@ def rebuild(engine: Engine, user: str) -> list[str]:
     _refresh_cache(engine, user)
     with engine.store.write(user) as session:
         before = {profile.id: profile for profile in session.derived.profiles()}
+        issued = {anchor.entity_id for anchor in session.anchors.all()} | before.keys()
         engine.pipeline.deriver(session).replay(0)
+        if moved := _hand_on_ids(session, before, issued):
+            engine.pipeline.deriver(session).replay(min(moved))
         session.log.start_epoch()
         changes = list(_changes(session, before))
     engine.database.scrub()
@@ -38,6 +41,18 @@ def _refresh_cache(engine: Engine, user: str) -> None:
         pipeline.index(batch)
         with engine.store.write(user) as session:
             pipeline.save(session, batch, unchanged(session, batch.entries))
+
+
+def _hand_on_ids(session: Session, before: Mapping[str, Profile], issued: set[str]) -> list[int]:
+    """An entity that is now found earlier has got a new id. Anchor its old one there instead."""
+    fresh = {a.entity_id: a for a in session.anchors.all() if a.entity_id not in issued}
+    seqs = []
+    for old in sorted(before.values(), key=lambda profile: -profile.mentions):
+        if (new := session.derived.profile(old.id)) and (anchor := fresh.pop(new.id, None)):
+            session.anchors.remove(new.id)
+            session.anchors.save([anchor._replace(entity_id=old.id)])
+            seqs.append(anchor.seq)
+    return seqs
 
 
 def _changes(session: Session, before: Mapping[str, Profile]) -> Iterator[str]:

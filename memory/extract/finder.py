@@ -70,7 +70,8 @@ def _is_part_of(part: Span, whole: Span) -> bool:
 def _date_beats(date: Span, name: Span) -> bool:
     """ "St Patrick's Day" is a date, "the Sunday Times" is not, and "April" may be either."""
     if (date.start, date.end) == (name.start, name.end):
-        return name.confidence < SURE_OF_A_NAME or name.type != PERSON
+        is_surely_a_person = name.type == PERSON and name.confidence >= SURE_OF_A_NAME
+        return date.reason.startswith("holiday") or not is_surely_a_person
     return _is_part_of(name, date)
 
 

@@ -168,8 +168,8 @@ def test_doctor_finds_orphans_and_ordinary_words():
         found = memory.doctor()
         assert [finding.kind for finding in found] == ["orphaned pronoun", "stop-list candidate"]
         assert found[1].entity_id == only(memory, "table").id
-        for letter in "bcdfghjk":
-            alias = memory.add_entity(f"{letter.upper()}ozzuq{letter * 4}", "person")
+        for name in ("Oskar", "Wren", "Imogen", "Tariq", "Noor", "Casimir", "Dorrit", "Ansel"):
+            alias = memory.add_entity(name, "person")
             memory.merge(only(memory, "Liesel").id, alias.id)
         assert "large entity" in [finding.kind for finding in memory.doctor()]
 

@@ -126,3 +126,11 @@ def test_a_parse_is_whole_and_survives_the_cache(text):
     [doc] = parse([text], "en_core_web_md")
     assert doc.text == "".join(pieces_of(text)) == text
     assert annotations(unpack_parse(text, pack_parse(doc), "en_core_web_md")) == annotations(doc)
+
+
+def test_a_holiday_is_a_date_even_if_it_looks_like_a_name():
+    with opened(Fixed(("Diwali", "person"), ("April", "person"))) as memory:
+        assert found(memory, "We go to April for Diwali.") == [
+            ("April", "person"),
+            ("Diwali", "date"),
+        ]
