@@ -161,11 +161,10 @@ class _Finder:
         if last.lower_ in roles.listed("bare"):
             is_short = len(last) < 4 and last.lower_ not in ("mum", "mom", "dad", "nan", "mam")
             return last.pos_ != "VERB" and not (is_short and last.dep_ not in ("nsubj", "poss"))
-        if role.group not in (KIN, SOCIAL, JOB, PET) or last.pos_ == "VERB":
+        is_title = last.idx in self.people and role.word in ("professor", "doctor")
+        if role.group not in (KIN, SOCIAL, JOB, PET) or last.pos_ == "VERB" or is_title:
             return False
         opens = before is None or bool(first.is_sent_start) or before.is_punct
         is_introduced = first.lower_ == "new" or self._name_follows(last)
         acts = last.dep_ in ("nsubj", "nsubjpass") and (opens or role.group == KIN)
-        return (
-            acts or (opens and is_introduced) or last.idx + len(last) + 1 in self.people
-        )
+        return acts or (opens and is_introduced) or last.idx + len(last) + 1 in self.people

@@ -51,7 +51,9 @@ _SEVERAL = re.compile(
     r"(?:^|\b(?:my|our|(?:i|we)(?: have|['’]ve)(?: got)?) )(?:\w+ ){0,2}?([a-z]+)"
     r"(?: are| are called| called)?(?:[,:]? | \(| [-–—] )$"
 )
-_NEXT = re.compile(r"(?: \([^)]{1,20}\)|,? (?:who is |who's |is |aged )?\d+)?(?:,? (?:and|&|n) |, )")
+_NEXT = re.compile(
+    r"(?: \([^)]{1,20}\)|,? (?:who is |who's |is |aged )?\d+)?(?:,? (?:and|&|n) |, )"
+)
 _VERB_ROLES = (
     (re.compile(r"\bi(?:['’]m| am|['’]ll| will| be| now)* report(?:ing)? (?:in)?to $"), "boss"),
     (re.compile(r"\bi(?:['’]m| am| got)? married (?:to )?$"), "spouse"),
@@ -92,7 +94,9 @@ def find_equations(wording: Wording, spans: Sequence[Span]) -> Equations:
         elif role := _plural_role(before):
             found.implied[span] = role
             found.listed.add(span)
-        elif last and last in found.listed and _NEXT.fullmatch(wording.lower[last.end : span.start]):
+        elif (
+            last and last in found.listed and _NEXT.fullmatch(wording.lower[last.end : span.start])
+        ):
             found.implied[span] = found.implied[last]
             found.listed.add(span)
     return found

@@ -18,7 +18,10 @@ def _names(key: str) -> frozenset[str]:
 def usual_gender(word: str) -> str:
     """ "" for an unknown name, and for one such as Sam that is short for names of both."""
     found = {_listed_gender(name) for name in (word, *_formal_names(word))} - {""}
-    is_clipped = any(name.startswith(word[:3]) and _listed_gender(name) not in ("", _listed_gender(word)) for name in _formal_names(word))
+    is_clipped = any(
+        name.startswith(word[:3]) and _listed_gender(name) not in ("", _listed_gender(word))
+        for name in _formal_names(word)
+    )
     if word in _names("either") or (len(found) > 1 and (is_clipped or not _listed_gender(word))):
         return ""
     return _listed_gender(word) or next(iter(found), "")

@@ -216,7 +216,9 @@ def _in_turn(scene: Scene, claim: Claim, holders: list[Holder]) -> list[Holder]:
         past = sorted([h for h in holders if h not in current] + earlier, key=lambda h: -h.stated)
         return past[:1]
     if turn == "new" and claim.phrase.article in ("a", "an"):
-        return [holder for holder in current[:1] if holder.turn == "new" and not holder.profile.name]
+        return [
+            holder for holder in current[:1] if holder.turn == "new" and not holder.profile.name
+        ]
     if turn == "new":
         has_changed = len(holders) > 1 and _is_single(claim.word)
         return [

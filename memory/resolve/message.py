@@ -199,8 +199,13 @@ class Message:
             if profile.name or not profile.roles or profile.type != PERSON or age not in (0, 1):
                 continue
             word = profile.roles[-1][0]
-            is_doctor = clues.title == "dr" and (word in roles.listed("doctors") or word.endswith(("ologist", "ician")))
-            if (is_doctor or (age == 0 and is_fragment)) and gender_of(profile) in ("", clues.gender or gender_of(profile)):
+            is_doctor = clues.title == "dr" and (
+                word in roles.listed("doctors") or word.endswith(("ologist", "ician"))
+            )
+            if (is_doctor or (age == 0 and is_fragment)) and gender_of(profile) in (
+                "",
+                clues.gender or gender_of(profile),
+            ):
                 return profile
         return None
 

@@ -120,7 +120,11 @@ class _Search:
             return Match(profile, level, min(level.score, DOUBTFUL), f"{level.reason}, but {why}")
         if level is Level.LONGER and not set(form.words[1:]).isdisjoint(said_of(profile)):
             points += 2  # "Brindle is my bank", then "Brindle Bank"
-        if level is Level.FRAGMENT and profile.type != PERSON and self.scene.age(profile) is not None:
+        if (
+            level is Level.FRAGMENT
+            and profile.type != PERSON
+            and self.scene.age(profile) is not None
+        ):
             points += 2  # "the Trust", just after its full name
         if level in _LIFTABLE and points >= 2 and self.strategy == "composite":
             reason = f"{level.reason}, in the same context"
@@ -235,8 +239,6 @@ class _Search:
             return places.look_up(self.form) is not None
         is_lone = len(distinctive(self.form)) == len(self.form.words) == 1
         return self.span.type == PERSON and is_lone and is_given_name(self.form.words[0])
-
-
 
 
 def _may_be(profile: Profile, gender: str) -> bool:

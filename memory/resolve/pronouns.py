@@ -163,7 +163,9 @@ def _parties(scene: Scene) -> dict[str | None, float]:
     if first.kind != SPEAKER:
         return {}
     speaker = scene.current_id(scene.links[first].entity_id)
-    spoke = (links[0] for _, links in scene.earlier(False) if links and links[0].span.kind == SPEAKER)
+    spoke = (
+        links[0] for _, links in scene.earlier(False) if links and links[0].span.kind == SPEAKER
+    )
     addressed = next((link.entity_id for link in spoke if link.entity_id != speaker), speaker)
     return {addressed: ADDRESSED, speaker: -math.inf}
 

@@ -183,7 +183,9 @@ class Wording:
         """Whether the name is said to be a namesake's: "another Sam"."""
         after = self.after(span)
         ends_phrase = not after[1:2].isalpha() or self.head(span).dep_ != "compound"
-        return bool((_ANOTHER.search(self.before(span)) and ends_phrase) or _NOT_THE_SAME.match(after))
+        return bool(
+            (_ANOTHER.search(self.before(span)) and ends_phrase) or _NOT_THE_SAME.match(after)
+        )
 
     def is_correction(self, span: Span) -> bool:
         """Whether the words around it say that a name was given wrongly."""
