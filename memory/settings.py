@@ -70,6 +70,7 @@ class Settings:
 
     def __post_init__(self) -> None:
         self._check_scalars()
+        object.__setattr__(self, "country", self.country.upper())
         _check_word_table("aliases", self.aliases)
         if _is_words(self.stop_list):
             object.__setattr__(self, "stop_list", {"own": self.stop_list})
@@ -104,7 +105,7 @@ class Settings:
             raise InputError(
                 f"strategy must be one of {', '.join(STRATEGIES)}, not {self.strategy!r}."
             )
-        if not (isinstance(self.country, str) and re.fullmatch("[A-Z]{2}", self.country)):
+        if not (isinstance(self.country, str) and re.fullmatch("[A-Za-z]{2}", self.country)):
             raise InputError(f"country must be a code such as US or GB, not {self.country!r}.")
 
     @classmethod

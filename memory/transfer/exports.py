@@ -106,7 +106,7 @@ def _expected_entries(path: Path, line: str) -> object:
         raise InputError(f"{path} is not an export of entity-memory. For other files, use ingest.")
     if header.get("version") != VERSION:
         raise InputError(
-            f"{path} has export format {header.get('version')}; this version reads format "
+            f"{path} has export format {header.get('version')!r}; this version reads format "
             f"{VERSION}. Upgrade entity-memory."
         )
     return header.get("entries")

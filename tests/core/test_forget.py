@@ -2,6 +2,8 @@ import zlib
 from datetime import datetime
 
 import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
 
 from memory import EntityMemory, InputError, Settings
 from tests.support import PATIENCE, Failing, Gate, names, only, say, state, stored_bytes
@@ -165,3 +167,33 @@ def test_another_open_memory_stops_recalling_it(kept, db):
         kept.forget(only(kept, "Casimir").id)
         assert "Gdynia" not in second.context("Where is Casimir?").text
         assert b"gdynia" not in stored_bytes(kept, db)
+
+
+CAST = ["Yevgenia", "Casimir", "Gdynia", "Halvex"]
+TALK = [
+    "Yevgenia is my tenant.",
+    "My tenant is late again.",
+    "Casimir is Yevgenia's husband. He plays oboe.",
+    "She moved to Gdynia on Monday, and Casimir stayed.",
+    "Yevgenia works at Halvex.",
+    "casimir left halvex. the office is in gdynia",
+    "Sorry, I meant Casimir.",
+    "Yevgenia goes by Zhenya.",
+    "Is Halvex hiring?",
+]
+
+
+@settings(max_examples=30)
+@given(st.lists(st.sampled_from(TALK), min_size=3, max_size=8), st.sampled_from(CAST))
+def test_no_talk_leaves_a_forgotten_name_behind(tmp_path_factory, talk, name):
+    db = str(tmp_path_factory.mktemp("forget") / "memory.db")
+    with EntityMemory(db, "ana") as memory:
+        for text in talk:
+            say(memory, text)
+            memory.add_reply(f"So: {text}")
+        assume(memory.find(name))
+        while found := memory.find(name):
+            memory.forget(found[0].id)
+        assert name.lower().encode() not in stored_bytes(memory, db)
+        memory.rebuild()
+        assert memory.find(name) == []

@@ -3,6 +3,7 @@ import pytest
 from memory import InputError, Settings, TypeSettings
 
 TOML = """
+country = "gb"
 day_first = true
 [aliases]
 "Harlow Transit Authority" = ["the buses"]
@@ -22,6 +23,7 @@ def test_a_file_gives_what_code_gives(tmp_path, encoding):
     settings = Settings.from_file(path)
     assert settings == Settings(
         day_first=True,
+        country="GB",
         aliases={"Harlow Transit Authority": ["the buses"]},
         stop_list={"tools": ["Jira"]},
         types={"person": TypeSettings(merge_threshold=0.95), "pet": TypeSettings(names=["Zoë"])},
