@@ -3,12 +3,15 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from memory.answer import lookup
+from memory.answer import relations
+from memory.answer.holders import other_names, role_holders
 from memory.answer.inventory import agenda, inventory
+from memory.answer.portrait import portrait
 from memory.answer.question import YES_NO, Question
-from memory.answer.ranking import Candidate, candidates, is_allowed
+from memory.answer.ranking import candidates
 from memory.answer.reading import read_question
 from memory.answer.retrieval import from_statements
+from memory.answer.vocabulary import says
 from memory.answer.wording import unknown
 from memory.extract.spans import ORGANIZATION, PERSON
 from memory.facts import protocol as p
@@ -26,60 +29,50 @@ def answer(query: Query, library: Library, index: "SearchIndex") -> Answer:
     question = read_question(query, ledger)
     if not question.phrase.words:
         return unknown()
-    for way in (lookup.role_holders, lookup.other_names, lookup.portrait, agenda, inventory):
+    for way in (role_holders, other_names, portrait, agenda, inventory):
         if found := way(question, ledger):
             return found
-    relation = lookup.relation_asked(question)
-    if relation and (found := _by_relation(question, relation, ledger, index)):
-        return found
-    ranked = candidates(question, ledger, index)
-    if relation and not question.content(relation, "light", "talk"):
-        ranked = [one for one in ranked if _may_tell(question, relation, one)]
-    return from_statements(question, ranked, ledger)
+    if relation := relations.relation_asked(question):
+        is_of_a_firm = relation == p.HOME and says(question.phrase, "a_firm")
+        if question.content(relation, "light", "talk") or is_of_a_firm:
+            found = _of_the_described(question, relation, is_of_a_firm, ledger, index)
+        else:
+            found, question.relation = _of_the_named(question, relation, ledger), relation
+    return found or from_statements(question, candidates(question, ledger, index), ledger)
 
 
-def _may_tell(question: Question, relation: str, one: Candidate) -> bool:
-    """Whether a statement may tell a relation that no rule read from it."""
-    if any(x.claim.relation == relation and x.claim.change != p.END for x in one.said.held):
-        return question.wants in (PERSON, YES_NO)
-    return one.signals["names_near"] >= 0.8 and not one.signals["other_person"]
-
-
-def _by_relation(
-    question: Question, relation: str, ledger: Ledger, index: "SearchIndex"
-) -> Answer | None:
+def _of_the_named(question: Question, relation: str, ledger: Ledger) -> Answer | None:
     people = [term for term in question.names if term.type == PERSON]
     values = [id for term in question.names if term.type != PERSON for id in term.entities]
-    is_of_a_firm = relation == p.HOME and people and question.has("(company|firm|office|headquarter\\w+) ")
-    if question.content(relation, "light", "talk") or is_of_a_firm:
-        return _of_the_described(question, relation, ledger, index)
     subjects = [id for term in people for id in term.entities]
-    if question.has("(i|we|me) |(my|our) (?!(\\w+ ){0,2}R )") and not (people and question.has("(say|said|tell|told) ")):
+    if says(question.phrase, "about_self") and not (
+        people and question.has("(say|said|tell|told) ")
+    ):
         subjects.append(SELF)
     if question.wants == YES_NO:
-        return lookup.confirmation(question, relation, subjects[0], ledger) if subjects else None
+        return relations.confirmation(question, relation, subjects[0], ledger) if subjects else None
     if question.wants == PERSON and values and not subjects:
-        return lookup.subjects_with(question, relation, values[0], ledger)
-    if (question.wants == PERSON and relation != p.EMPLOYER) or (people and not people[0].entities):
+        return relations.subjects_with(question, relation, values[0], ledger)
+    is_strange = any(not term.entities for term in people)
+    if is_strange or (question.wants == PERSON and not says(question.phrase, "who_employs")):
         return None
     sources = [said for term in people for said in term.sources]
-    return lookup.relation_answer(question, relation, subjects or values, sources, ledger)
+    return relations.relation_answer(question, relation, subjects or values, sources, ledger)
 
 
 def _of_the_described(
-    question: Question, relation: str, ledger: Ledger, index: "SearchIndex"
+    question: Question, relation: str, is_firm: bool, ledger: Ledger, index: "SearchIndex"
 ) -> Answer | None:
     """Answer "Where does the man with the spare key live?" in two steps."""
-    is_firm = relation == p.HOME and question.has("(company|firm|shop|business|office|home|school|agency) ")
-    if is_firm and not question.content(relation, "light", "general_organization"):
-        for id in question.entities:
-            for held in lookup.values_of(id, p.EMPLOYER, ledger) or lookup.firms_of(id, ledger):
-                firm = held.value if held.claim.relation == p.EMPLOYER else held.subject
-                if firm and (found := lookup.relation_answer(question, relation, [firm], [held.said], ledger)):
-                    return found
-    is_person = question.has("(the|my|'s|that) ~2 (one|man|woman|person|guy|lady|friend|R) ")
-    if not (is_firm or is_person) or question.wants == YES_NO:
+    if question.wants == YES_NO or not (is_firm or says(question.phrase, "a_person")):
         return None
+    if is_firm and not question.content(relation, "light", "general_organization", "premises"):
+        for id in question.entities or [SELF]:
+            jobs = relations.values_of(id, p.EMPLOYER, ledger)
+            firms = [held.value for held in jobs if held.value] or [id] * _is_a_firm(id, ledger)
+            sources = [held.said for held in jobs]
+            if found := relations.relation_answer(question, relation, firms, sources, ledger):
+                return found
     kept = question.content(relation)
     inner = replace(
         question,
@@ -89,8 +82,12 @@ def _of_the_described(
         place_kind=None,
         past=False,
     )
-    for one in candidates(inner, ledger, index)[:1]:
-        if one.score >= 0 and is_allowed(inner, one.said):
-            ids = [link.entity_id for link in one.found.links if link.entity_id]
-            return lookup.relation_answer(question, relation, ids, [one.said], ledger)
+    for one in [one for one in candidates(inner, ledger, index) if one.answers][:1]:
+        ids = [link.entity_id for link in one.found.links if link.entity_id]
+        return relations.relation_answer(question, relation, ids, [one.said], ledger)
     return None
+
+
+def _is_a_firm(entity_id: str, ledger: Ledger) -> bool:
+    profile = ledger.library.profile(entity_id) if entity_id != SELF else None
+    return profile is not None and profile.type != PERSON

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 
 from memory.answer.matching import match
 from memory.answer.question import Question, Term
+from memory.answer.vocabulary import stems
 from memory.facts import protocol as p
 from memory.facts.ledger import Ledger
 from memory.facts.said import Said
-from memory.facts.stems import words_of
+from memory.facts.stems import stem, stems_of, words_of
 
 if TYPE_CHECKING:
     from memory.recall.search import SearchIndex
@@ -18,7 +19,8 @@ if TYPE_CHECKING:
 SEARCHED, PER_ENTITY, MOST_ENTITIES, WITH_NEIGHBOURS = 30, 20, 4, 8
 MOST_PER_MESSAGE = 40  # of a longer one, only the sentences that the search found are read
 # What a match is worth when it isn't in the statement itself.
-SENTENCE, MESSAGE, NEIGHBOUR, BRIDGE, CONTINUED = 0.8, 0.6, 0.35, 0.55, 0.95
+CONTINUED, SENTENCE, MESSAGE, BRIDGE, NEIGHBOUR = 0.95, 0.75, 0.55, 0.55, 0.3
+UNREAL = 0.4  # the share of that which a wish or a denial lends
 SITTING = timedelta(hours=1)
 
 
@@ -62,19 +64,25 @@ def _add_surroundings(pool: list[Evidence], terms: Sequence[Term]) -> None:
         best[key] = [max(pair) for pair in zip(best.get(key, values), values, strict=True)]
 
     for one in pool:
-        note(_sentence(one.said), one.own)
-        note(one.said.entry.seq, one.own)
+        share = 1.0 if one.said.statement.mood == p.FACT else UNREAL
+        lent = [x if term.is_name else x * share for term, x in zip(terms, one.own, strict=True)]
+        note(_sentence(one.said), lent)
+        note(one.said.entry.seq, lent)
     for one in pool:
         for entity_id in one.said.entities if one.said.statement.mood == p.FACT else ():
-            note(entity_id, best[_sentence(one.said)])
+            note(entity_id, one.own)
     asked = {id for term in terms for id in term.entities}
     for before, one in zip([None, *pool], pool, strict=False):
         said = one.said
-        sources = [(1.0, one.own), (SENTENCE, best[_sentence(said)]), (MESSAGE, best[said.entry.seq])]
+        sources = [
+            (1.0, one.own),
+            (SENTENCE, best[_sentence(said)]),
+            (MESSAGE, best[said.entry.seq]),
+        ]
         sources += [(BRIDGE, best[id]) for id in said.entities if id in best and id not in asked]
         if before and _follows(said, before.said):
             sources.append((NEIGHBOUR, best[before.said.entry.seq]))
-            if _continues(said):
+            if _continues(said, before.said):
                 sources.append((CONTINUED, before.near))
         one.near = [max(share * row[at] for share, row in sources) for at in range(len(terms))]
 
@@ -87,11 +95,16 @@ def _follows(said: Said, before: Said) -> bool:
     return before.entry.thread == said.entry.thread and said.entry.at - before.entry.at < SITTING
 
 
-def _continues(said: Said) -> bool:
-    """Whether it only adds to the statement before: "And Oskar.", "Her name is Jo."."""
+def _continues(said: Said, before: Said) -> bool:
+    """Whether it has no matter of its own: "And Oskar.", "Her name is Jo.", "Mine is on Friday."."""
     words = words_of(said.text)
-    if not 1 < len(words) <= 6:
+    named = {key for link in said.links for key in stems_of(link.span.text)}
+    own = {key for key in said.stems - named if key.isalpha()} - stems("empty") - stems("light")
+    if not words or len(own) > 1:
         return False
-    is_added = words[0] in ("and", "also", "plus") or words[-1] == "too"
-    is_naming = words[0] in ("that", "it", "her", "his", "she", "he") and not {"name", "called", "that", "it"}.isdisjoint(words)
-    return (is_added and len(words) <= 4) or is_naming
+    if said.entry.seq != before.entry.seq:
+        return not own and (
+            words[0] in ("and", "also", "plus") or words[-1] == "too" or "name" in words
+        )
+    points_back = not stems("pointing").isdisjoint(map(stem, words[:3]))
+    return points_back or (not own and not said.statement.lead and len(words) <= 6)

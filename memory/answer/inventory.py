@@ -7,6 +7,7 @@ from memory.answer.question import COUNT, DATE, NAME, THING, YES_NO, Question
 from memory.answer.vocabulary import stems
 from memory.extract.spans import NAMED_TYPES, ORGANIZATION, PERSON, PLACE
 from memory.facts.ledger import Ledger
+from memory.facts.roles import is_pet
 from memory.facts.stems import stem, stems_of
 from memory.records import Answer
 from memory.resolve.profile import Profile
@@ -70,6 +71,8 @@ def _listing(
     ]
     words = {key for term in question.names for key in term.stems}
     profiles = ledger.library.profiles(type, SEARCHED if kinds or words else wording.MOST_LISTED)
+    pets = [x for x in profiles if any(is_pet(role[0]) for role in x.roles)]
+    profiles, total = [x for x in profiles if x not in pets], total - len(pets)
     if kinds or words:
         profiles = [x for x in profiles if _is_of_kind(x, kinds) and words <= set(stems_of(x.name))]
         total = len(profiles)

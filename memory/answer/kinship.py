@@ -35,7 +35,11 @@ class Kinship:
     def has_left(self, entity_id: str, role: str) -> bool:
         """Whether it is told that they held the role, and no longer do."""
         claims = [x for x in self._claims(entity_id, _kindred(role)) if x.value == entity_id]
-        told = [x for x in claims if x.claim.change not in (p.STATED, p.NEW) or x.link and x.link.span.kind == NAME]
+        told = [
+            x
+            for x in claims
+            if x.claim.change not in (p.STATED, p.NEW) or x.link and x.link.span.kind == NAME
+        ]
         return bool(told) and not any(map(self._ledger.is_current, told))
 
     def _claims(self, entity_id: str | None, words: list[str]) -> list[Held]:
@@ -48,7 +52,9 @@ class Kinship:
         ]
         return sorted(dict.fromkeys(claims), key=lambda held: held.said.order)
 
-    def _told(self, owner: str | None, role: str, detail: str = "", past: bool = False) -> list[Holder]:
+    def _told(
+        self, owner: str | None, role: str, detail: str = "", past: bool = False
+    ) -> list[Holder]:
         holds = self._ledger.is_former if past else self._ledger.is_current
         claims = [
             held
@@ -97,5 +103,7 @@ class Kinship:
 
 def _kindred(role: str) -> list[str]:
     """The roles that may be meant: the narrower ones, and "partner" for "girlfriend"."""
-    wider = [word for word in ("partner", "spouse", "child", "sibling") if role in roles.covered_by(word)]
+    wider = [
+        word for word in ("partner", "spouse", "child", "sibling") if role in roles.covered_by(word)
+    ]
     return list(dict.fromkeys([*roles.covered_by(role), *wider]))

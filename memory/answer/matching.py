@@ -35,7 +35,9 @@ def _match_spelling(term: Term, said: Said) -> float:
     if len(found) < len(set(term.stems)) or not found:
         return 0.0 if term.entities else len(found) / (len(term.stems) + 1)
     is_other = any(
-        link.span.kind == NAME and link.entity_id and link.span.text.casefold() == term.text.casefold()
+        link.span.kind == NAME
+        and link.entity_id
+        and link.span.text.casefold() == term.text.casefold()
         for link in said.links
     )
     return VAGUE if is_other and term.entities else 1.0
@@ -44,13 +46,19 @@ def _match_spelling(term: Term, said: Said) -> float:
 def _match_role(term: Term, said: Said) -> float:
     words = covered_by(term.role)
     if any((role := role_of(word)) and role[0] in words for word in words_of(said.text)):
-        owners = [x.traits.get("owner") for x in said.links if x.span.kind == DESCRIPTOR and x.traits.get("role") in words]
+        owners = [
+            x.traits.get("owner")
+            for x in said.links
+            if x.span.kind == DESCRIPTOR and x.traits.get("role") in words
+        ]
         if term.owners and owners and all(owner not in (*term.owners, None) for owner in owners):
             return 0.0  # somebody else's
         return VAGUE if term.entities else 1.0
     if term.entities:
         return 0.0
-    return 1.0 if not said.stems.isdisjoint(term.stems) else max(_match_loosely(key, said) for key in term.stems)
+    # A cleaner cleans.
+    keys = {*term.stems, *(re.sub("(?<=...)(er|or|ist)$", "", key) for key in term.stems)}
+    return 1.0 if keys & said.stems else max(_match_loosely(key, said) for key in term.stems)
 
 
 def _match_loosely(key: str, said: Said) -> float:
@@ -60,7 +68,8 @@ def _match_loosely(key: str, said: Said) -> float:
     if endings and any(len(word) > 6 and word.endswith(endings) for word in words_of(said.text)):
         return MEMBER
     if len(key) >= PREFIX and any(
-        len(other) >= PREFIX and (other.startswith(key) or key.startswith(other)) for other in said.stems
+        len(other) >= PREFIX and (other.startswith(key) or key.startswith(other))
+        for other in said.stems
     ):
         return MEMBER
     alike = said.stems & vocabulary.alike(key)
@@ -86,6 +95,9 @@ def positions(term: Term, said: Said) -> list[int]:
     start, end = said.statement.start, said.statement.end
     if term.entities:
         return [link.span.start for link in said.links if link.entity_id in term.entities]
-    keys = {*term.stems, *(x for key in term.stems for x in vocabulary.alike(key) | vocabulary.members(key))}
+    keys = {
+        *term.stems,
+        *(x for key in term.stems for x in vocabulary.alike(key) | vocabulary.members(key)),
+    }
     words = re.finditer(r"\w+", said.entry.text[start:end])
     return [start + word.start() for word in words if stem(word[0].lower()) in keys]

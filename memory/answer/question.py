@@ -47,6 +47,7 @@ class Question:
     asked: Term | None = None  # "my boss" in "who is my boss?"
     many: bool = False
     past: bool = False
+    relation: str = ""  # the one that is asked about, if nothing else is
 
     @property
     def today(self) -> date:

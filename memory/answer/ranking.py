@@ -2,21 +2,23 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from memory import wordlists
 from memory.answer import vocabulary
-from memory.answer.evidence import SENTENCE, Evidence, gather
+from memory.answer.evidence import NEIGHBOUR, SENTENCE, Evidence, gather
 from memory.answer.matching import MEMBER, VAGUE
+from memory.answer.meaning import closeness
 from memory.answer.question import DATE, LIGHT, THING, YES_NO, Question, Term
 from memory.answer.values import Found, find_value
 from memory.answer.vocabulary import says, stems
 from memory.extract.spans import PERSON
 from memory.facts import protocol as p
 from memory.facts.ledger import Ledger
+from memory.facts.roles import is_occupation, role_of
 from memory.facts.said import Said
-from memory.facts.stems import stem, words_of
+from memory.facts.stems import stems_of, words_of
 from memory.resolve.protocol import SELF
 
 if TYPE_CHECKING:
@@ -24,35 +26,52 @@ if TYPE_CHECKING:
 
 RATED, EMBEDDED = 40, 8
 # With few words to go on, coverage is pulled towards this.
-PRIOR, PRIOR_WEIGHT = 0.6, 0.3
+PRIOR, PRIOR_WEIGHT = 0.6, 0.2
+Signals = dict[str, float]
 
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
     said: Said
     found: Found
-    signals: dict[str, float]
+    signals: Signals
+    is_real: bool  # its mood lets it answer
 
     @property
     def score(self) -> float:
-        weights = wordlists.load(__package__, "ranking")
-        return float(weights["base"] + sum(weights[key] * x for key, x in self.signals.items()))
+        return _score(self.signals)
+
+    @property
+    def answers(self) -> bool:
+        return self.is_real and self.score >= 0
+
+
+def _score(signals: Signals) -> float:
+    weights = wordlists.load(__package__, "ranking")
+    return float(weights["base"] + sum(weights[key] * x for key, x in signals.items()))
 
 
 def candidates(question: Question, ledger: Ledger, index: "SearchIndex") -> list[Candidate]:
-    """The statements that bear on the question, best first. Those from 0 up answer it."""
+    """The statements that bear on the question, best first."""
     terms = [*question.terms, *filter(None, [question.focus])]
     pool = gather(question, terms, ledger, index)
     weights = [_weight(term, [one.own[at] for one in pool]) for at, term in enumerate(terms)]
     covering = [
-        (Candidate(one.said, Found(0.0, one.said), {"recent": at / len(pool), **signals}), one)
+        ({"recent": at / len(pool), **signals}, one)
         for at, one in enumerate(pool)
         if (signals := _coverage(question, terms, weights, one))
     ]
-    covering.sort(key=lambda pair: -pair[0].score)
-    rated = [(new, one) for old, one in covering[:RATED] if (new := _rated(question, old, ledger))]
+    covering.sort(key=lambda pair: -_score(pair[0]))
+    rated = [
+        (new, one)
+        for signals, one in covering[:RATED]
+        if (new := _rated(question, one.said, signals, ledger))
+    ]
     rated.sort(key=lambda pair: -pair[0].score)
-    _add_meaning(question, terms, rated[: EMBEDDED * (2 if question.many else 1)], index)
+    rated = rated[: EMBEDDED * (2 if question.many else 1)]
+    meanings = closeness(question, terms, [one for _, one in rated], index.settings)
+    for (candidate, _), signals in zip(rated, meanings, strict=True):
+        candidate.signals.update(signals)
     return sorted((candidate for candidate, _ in rated), key=lambda one: -one.score)
 
 
@@ -63,80 +82,103 @@ def _weight(term: Term, matches: Sequence[float]) -> float:
 
 def _coverage(
     question: Question, terms: Sequence[Term], weights: Sequence[float], one: Evidence
-) -> dict[str, float] | None:
+) -> Signals | None:
     """The signals that come from matching terms; None if the statement can't be the answer."""
-    rows = list(zip(terms, weights, one.own, one.near, strict=True))
-    if any(vocabulary.is_closed(x.stems[0]) and near < VAGUE for x, _, _, near in rows if x.is_content):
+    own, near = one.own, one.near
+    if any(
+        vocabulary.is_closed(x.stems[0]) and near[at] < VAGUE
+        for at, x in enumerate(terms)
+        if x.is_content
+    ):
         return None
-    focus = rows.pop() if question.focus else None
-    names = [row for row in rows if (row[0].is_name or row[0].days) and not row[0].is_optional]
-    words = [row for row in rows if row[0].is_content]
-    hints = [near for term, _, _, near in rows if term.is_optional]
-    if not any(row[3] for row in names or words or [focus or (0, 0, 0, 0)]) and (names or not words):
+    plain = list(enumerate(question.terms))
+    names = [at for at, term in plain if (term.is_name or term.days) and not term.is_optional]
+    words = [at for at, term in plain if term.is_content]
+    heavy = [at for at in words if terms[at].weight > LIGHT]
+    if any(near[at] < NEIGHBOUR for at in names if terms[at].is_name and not terms[at].role):
         return None
-    total = sum(row[1] for row in words) + PRIOR_WEIGHT
+    if (names or not words) and not any(near[at] for at in names or range(len(terms))):
+        return None
+
+    def share(row: Sequence[float]) -> float:
+        matched = sum(weights[at] * row[at] for at in words) + PRIOR * PRIOR_WEIGHT
+        return matched / (sum(weights[at] for at in words) + PRIOR_WEIGHT)
+
+    focus = question.focus
     return {
-        "names_near": min((row[3] for row in names), default=SENTENCE),
-        "names_own": sum(row[2] for row in names) / len(names) if names else VAGUE,
-        "words_near": (sum(row[1] * row[3] for row in words) + PRIOR * PRIOR_WEIGHT) / total,
-        "words_own": (sum(row[1] * row[2] for row in words) + PRIOR * PRIOR_WEIGHT) / total,
-        "worst_noun": min((row[3] for row in words if row[0].weight == 1), default=SENTENCE),
-        "no_words": float(all(row[0].weight <= LIGHT for row in words)),
-        "focus": VAGUE if focus is None else max(focus[3], VAGUE * focus[0].is_optional),
-        "hints": max(hints, default=0.0),
+        "names_near": min((near[at] for at in names), default=SENTENCE),
+        "names_own": sum(own[at] for at in names) / len(names) if names else VAGUE,
+        "words_near": share(near),
+        "words_own": share(own),
+        "best_word": max((near[at] for at in heavy), default=SENTENCE),
+        "worst_noun": min((near[at] for at in words if terms[at].weight == 1), default=SENTENCE),
+        "no_words": float(not heavy),
+        "no_names": float(not names),
+        "role_missing": max(
+            (1 - near[at] for at in names if terms[at].role and not terms[at].entities), default=0.0
+        ),
+        "focus": near[-1] - VAGUE if focus and not focus.is_optional else 0.0,
+        "hints": max((near[at] for at, term in plain if term.is_optional), default=0.0),
     }
 
 
-def _rated(question: Question, candidate: Candidate, ledger: Ledger) -> Candidate | None:
+def _rated(question: Question, said: Said, signals: Signals, ledger: Ledger) -> Candidate | None:
     """With its value, and the signals that take a closer look."""
-    said = candidate.said
     found = find_value(question, said, ledger)
     if not found.fit or (tells_an_end(said) and not _asks_of_an_end(question)):
         return None
+    is_of_another = _is_of_another(question, found)
+    if question.relation and (is_of_another or not _may_tell_relation(question, said)):
+        return None
     is_former = bool(ledger.changes(said)) and found.said is said and not found.links
     is_source = any(said in term.sources for term in question.terms if term is not question.asked)
-    people = {link.entity_id for link in said.links if link.span.type == PERSON}
-    people -= {link.entity_id for link in found.links}
-    is_own = question.has("(i|we|me|my|our) ") and not any(term.type == PERSON for term in question.names)
-    asked = {SELF} if is_own else {id for term in question.names if term.type == PERSON for id in term.entities}
-    signals = {
+    is_own = question.has("(i|we|me|my|our) ")
+    closer = {
         "value": found.fit,
+        "standing": found.standing,
         "untyped": float(question.wants in (THING, YES_NO)),
         "former": is_former * (-1.0 if question.past else 1.0),
-        "unreal": float(not is_allowed(question, said)),
-        "nothing_new": float(question.wants == THING and (is_source or not says_more(question, said))),
-        "other_person": float(bool(asked and people) and people.isdisjoint(asked)),
-        "own": float(is_own and not said.stems.isdisjoint(("i", "we", "me", "my", "our", "us"))),
+        "nothing_new": float(
+            question.wants == THING and (is_source or not says_more(question, said))
+        ),
+        "other_matter": min(1.0, len(_surplus(question, said)) / 4) * (1 - signals["words_own"]),
+        "other_person": float(is_of_another),
+        "own": float(is_own and not said.stems.isdisjoint(stems("first_person"))),
     }
-    return replace(candidate, found=found, signals=candidate.signals | signals)
+    return Candidate(said, found, signals | closer, _is_allowed(question, said))
 
 
-def _add_meaning(
-    question: Question,
-    terms: Sequence[Term],
-    rated: Sequence[tuple[Candidate, Evidence]],
-    index: "SearchIndex",
-) -> None:
-    """How close each is to the question by the embedding model, with the names left out."""
-    from memory.recall.embedder import load_embedder
+def _is_of_another(question: Question, found: Found) -> bool:
+    """Whether it is about other people than the question is."""
+    said = found.said
+    asked = {id for term in question.names if term.type == PERSON for id in term.entities}
+    if not question.names and question.has("(i|we|me|my|our) "):
+        asked = {SELF}
+    people = {
+        link.entity_id
+        for link in said.links
+        if link.span.type == PERSON and link.span.text.lower() not in ("my", "our")
+    }
+    people -= {link.entity_id for link in found.links}
+    opens_with_one = any(
+        link.entity_id in people and link.span.start <= said.parts[0][0] + 4 for link in said.links
+    )
+    return bool(
+        asked and people.isdisjoint(asked) and (opens_with_one or (people and SELF not in asked))
+    )
 
-    embedder = load_embedder(index.settings)
-    if embedder is None or not rated:
-        return
-    names = {key for term in question.names if not term.role for key in term.stems}
 
-    def without_names(text: str) -> str:
-        return " ".join(word for word in words_of(text) if stem(word) not in names)
-
-    words = question.phrase.words
-    asked = without_names(question.query.text[words[0].start : words[-1].end])
-    sought = [at for at, term in enumerate(terms) if term.is_content and term.weight > LIGHT]
-    texts = [without_names(candidate.said.text) for candidate, _ in rated]
-    vectors = embedder.embed([asked, *(terms[at].text for at in sought), *texts])
-    for (candidate, one), vector in zip(rated, vectors[1 + len(sought) :], strict=True):
-        candidate.signals["meaning"] = float(vector @ vectors[0])
-        missed = [(1 - one.near[at]) * float(vector @ vectors[1 + i]) for i, at in enumerate(sought)]
-        candidate.signals["word_meaning"] = 2 * sum(missed) / max(1, len(missed))
+def _may_tell_relation(question: Question, said: Said) -> bool:
+    """Whether it may tell a relation that no rule read from it."""
+    claims = [held.claim for held in said.held]
+    if any(claim.relation == question.relation and claim.change != p.END for claim in claims):
+        return question.wants in (PERSON, YES_NO) or not (
+            question.entities or question.has("(i|we|me|my|our) ")
+        )
+    if question.relation != p.TITLE:
+        return True
+    jobs = (role[0] for word in words_of(said.text) if (role := role_of(word)))
+    return any(map(is_occupation, jobs)) or not said.stems.isdisjoint(stems("working"))
 
 
 def tells_an_end(said: Said) -> bool:
@@ -147,20 +189,31 @@ def _asks_of_an_end(question: Question) -> bool:
     return question.past or question.wants == YES_NO or says(question.phrase, "an_end")
 
 
+def _surplus(question: Question, said: Said) -> frozenset[str]:
+    named = {key for link in said.links for key in stems_of(link.span.text)}
+    return _new_stems(question, said) - named
+
+
+def _new_stems(question: Question, said: Said) -> frozenset[str]:
+    given = {key for term in question.terms for key in term.stems}
+    return said.stems - given - stems("empty") - stems("light")
+
+
 def says_more(question: Question, said: Said) -> bool:
     """Whether it holds anything that the question doesn't."""
-    given = {key for term in question.terms for key in term.stems}
-    return bool(said.stems - given - stems("empty") - stems("light"))
+    return bool(_new_stems(question, said))
 
 
-def is_allowed(question: Question, said: Said) -> bool:
+def _is_allowed(question: Question, said: Said) -> bool:
     """Whether its mood lets it answer: a wish answers only a question about wishes."""
     statement = said.statement
     if statement.mood in (p.WISH, p.HYPOTHETICAL, p.HEARSAY):
         return not question.stems.isdisjoint(stems(statement.mood, "moods"))
-    if not statement.negated or question.wants == YES_NO or says(question.phrase, "negative"):
+    if not statement.negated or question.wants == YES_NO or question.has("(not|never|why) "):
         return True
     if statement.mood == p.FACT:  # "she can't fly until June"
-        is_bounded = not said.stems.isdisjoint(map(stem, ("until", "till", "before")))
+        is_bounded = not said.stems.isdisjoint(stems("bounds"))
         return question.wants == THING or (question.wants == DATE and is_bounded)
-    return question.has("why ")
+    return says(question.phrase, "negative") and said.stems.isdisjoint(
+        question.stems & stems("aversion")
+    )

@@ -2,7 +2,18 @@
 
 from collections.abc import Sequence
 
-from memory.answer.question import AMOUNT, COUNT, DATE, LIGHT, NAME, PLACE_KINDS, THING, YES_NO, Question, Term
+from memory.answer.question import (
+    AMOUNT,
+    COUNT,
+    DATE,
+    LIGHT,
+    NAME,
+    PLACE_KINDS,
+    THING,
+    YES_NO,
+    Question,
+    Term,
+)
 from memory.answer.terms import TermReader
 from memory.answer.vocabulary import says, stems, table
 from memory.extract.spans import ORGANIZATION, PERSON, PLACE
@@ -40,7 +51,7 @@ def _main_part(query: Query) -> tuple[list[Word], list[Word]]:
     if not asking:
         return [], []
     chosen = max(asking, key=lambda row: says(Phrase(row[2]), "interrogative"))
-    main = _as_plain_words(chosen[2][-LONGEST:])
+    main = [plain for word in chosen[2][-LONGEST:] for plain in _as_plain_words(word)]
     aside = [word for row in sentences if row is not chosen for word in row[2]]
     phrase = Phrase(main)
     first = pattern(table("interrogative")).search(phrase.shape)
@@ -52,19 +63,19 @@ def _main_part(query: Query) -> tuple[list[Word], list[Word]]:
     return main[phrase.index(courtesy.end()) if courtesy else 0 :], aside[:LONGEST]
 
 
-def _as_plain_words(words: list[Word]) -> list[Word]:
-    """Undo a tagger's taking "wen" or "Remind" at the start for a name."""
-    first = words[0]
-    if first.shape not in NAMES or first.link is None or first.link.entity_id:
-        return words
-    plain = words_of(first.link.span.text)
-    if not all(stem(word) in stems("empty") for word in plain):
-        return words
-    return [*(Word(word, first.start, first.end, first.token) for word in plain), *words[1:]]
+def _as_plain_words(word: Word) -> list[Word]:
+    """Undo a tagger's taking "wen", "Remind" or "city" for a name that the memory lacks."""
+    if word.shape not in NAMES or word.link is None or word.link.entity_id or word.link.candidates:
+        return [word]
+    text = word.link.span.text
+    plain = [Word(shape, word.start, word.end, word.token) for shape in words_of(text)]
+    is_unmarked = text.islower() or word.token.is_sent_start
+    is_common = all(stem(x.shape) in stems("empty") or _kind_of(x) for x in plain)
+    return plain if is_unmarked and is_common else [word]
 
 
 def _wanted(phrase: Phrase) -> str:
-    if pattern(table("yes_no")).match(phrase.shape) and not pattern(r"[POLD] or (\w+ )?[POLD] ").search(phrase.shape):
+    if pattern(table("yes_no")).match(phrase.shape) and not says(phrase, "a_choice"):
         return YES_NO
     opening = pattern("(what|which) ").search(phrase.shape)
     found = [
@@ -93,8 +104,12 @@ def _set_focus(question: Question) -> int | None:
     key, kind = stem(word.role or word.shape), _kind_of(word)
     is_plural = word.plural or word.token.tag_ == "NNS" or word.shape == "people"
     question.many |= is_plural and word.shape != "days"
-    if word.shape in NAMES or (word.shape == "R" and (direct or not question.has("^(what|about) "))):
-        kind = {"O": ORGANIZATION, "L": PLACE}.get(word.shape, NAME if is_pet(word.role) else PERSON)
+    if word.shape in NAMES or (
+        word.shape == "R" and (direct or not question.has("^(what|about) "))
+    ):
+        kind = {"O": ORGANIZATION, "L": PLACE}.get(
+            word.shape, NAME if is_pet(word.role) else PERSON
+        )
     if kind in PLACE_KINDS:
         question.place_kind, kind = kind, PLACE
     if kind and question.wants != COUNT and (question.wants, kind) != (NAME, PERSON):
@@ -105,7 +120,9 @@ def _set_focus(question: Question) -> int | None:
         return None
     text = question.query.text[word.start : word.end]
     own = tuple(stems_of(text)) if word.shape in NAMES else (key,)
-    question.focus = Term(text, own, is_name=word.shape in NAMES, is_optional=is_general, type=kind, role=word.role)
+    question.focus = Term(
+        text, own, is_name=word.shape in NAMES, is_optional=is_general, type=kind, role=word.role
+    )
     return at
 
 
@@ -138,6 +155,11 @@ def _head_of_request(phrase: Phrase) -> int | None:
         if word.is_noun or _kind_of(word) in (DATE, AMOUNT):
             is_measure = head is not None and _kind_of(phrase.words[head]) == AMOUNT
             head = head if is_measure and not _kind_of(word) else at
-        elif word.shape not in ("'s", "the", *NAMES, *listed("possessives")) and word.token.pos_ not in ("ADJ", "NUM"):
+        elif word.shape not in (
+            "'s",
+            "the",
+            *NAMES,
+            *listed("possessives"),
+        ) and word.token.pos_ not in ("ADJ", "NUM"):
             break
     return head

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from memory.answer import wording
-from memory.answer.lookup import values_of
 from memory.answer.matching import MEMBER, match
 from memory.answer.question import DATE, LIGHT, THING, YES_NO, Question
-from memory.answer.ranking import Candidate, is_allowed, says_more, tells_an_end
-from memory.answer.vocabulary import says
+from memory.answer.ranking import Candidate, says_more, tells_an_end
+from memory.answer.relations import located
+from memory.answer.vocabulary import says, stems
 from memory.answer.wording import joined, known, name_of, quote, sentence, told, unknown
 from memory.extract.spans import NAME, PLACE
 from memory.facts import protocol as p
@@ -22,28 +22,36 @@ _MOODS = {p.WISH: "a wish", p.HYPOTHETICAL: "a possibility", p.HEARSAY: "hearsay
 
 
 def from_statements(question: Question, ranked: Sequence[Candidate], ledger: Ledger) -> Answer:
-    good = [one for one in ranked if one.score >= 0]
+    good, library = [one for one in ranked if one.answers], ledger.library
+    unreal = [one for one in ranked if not one.is_real and one.score >= 0][:1]
+    # A fact that only borrows its words from a wish or a denial is no answer.
+    if unreal and (not good or good[0].score < unreal[0].score - 2 * MARGIN):
+        said = unreal[0].said
+        kind = _MOODS.get(said.statement.mood, "a denial")
+        return unknown(f"I have only {kind}: {quote(said, library)}", [said])
     if not good:
         return unknown()
-    best, library = good[0], ledger.library
-    if not is_allowed(question, best.said):
-        kind = _MOODS.get(best.said.statement.mood, "a denial")
-        return unknown(f"I have only {kind}: {quote(best.said, library)}", [best.said])
+    best = good[0]
     if question.wants == YES_NO:
         return _yes_or_no(question, best.said, ledger)
     close = [best]
     if question.many:
-        close = [one for one in good if _is_as_good(one, best) and is_allowed(question, one.said)]
+        close = [one for one in good if _is_as_good(one, best)]
         close.sort(key=lambda one: one.said.order)
     if best.found.links:
         return _named(question, [one for one in close if one.found.links], ledger)
     quoted = (said for one in close[:MOST_QUOTED] for said in _to_quote(question, one, ledger))
     statements = list(dict.fromkeys(quoted))
-    return known(told(statements, library, question.entities), statements) if statements else unknown()
+    return (
+        known(told(statements, library, question.entities), statements) if statements else unknown()
+    )
 
 
 def _is_as_good(one: Candidate, best: Candidate) -> bool:
-    covers = all(one.signals[key] >= 0.7 * best.signals[key] for key in ("words_near", "names_near", "focus", "value"))
+    covers = all(
+        one.signals[key] >= 0.7 * best.signals[key] for key in ("words_near", "names_near", "value")
+    )
+    covers &= one.signals["focus"] >= best.signals["focus"] - 0.3
     return covers and one.score >= best.score - 2 * MARGIN
 
 
@@ -51,13 +59,17 @@ def _to_quote(question: Question, one: Candidate, ledger: Ledger) -> list[Said]:
     said = one.found.said
     changes = {} if question.past else ledger.changes(said)
     if () in changes and not says(question.phrase, "an_end"):
-        return [x for x in _following(changes[()].by, ledger) if x.stems & {"now", "instead", "switch"}][:1]
+        return [x for x in _following(changes[()].by, ledger) if x.stems & stems("replacing")][:1]
     if question.wants == THING and () not in changes:
         moved = [x.by for ref, x in changes.items() if x.value and not _is_a_holder(said, ref)]
         if moved:
             return moved[-1:]
         if not says_more(question, said) or question.has("why "):
-            return [said, *_following(said, ledger)[:1]] if not question.has("why ") else ledger.shelf.sentence(said)
+            return (
+                [said, *_following(said, ledger)[:1]]
+                if not question.has("why ")
+                else ledger.shelf.sentence(said)
+            )
     return [said]
 
 
@@ -88,8 +100,7 @@ def _value(question: Question, link: Link, ledger: Ledger) -> str:
     name = name_of(link.entity_id, ledger.library) or link.span.text
     profile = ledger.library.profile(link.entity_id) if link.entity_id else None
     if question.place_kind and profile and (profile.type != PLACE or not profile.place_kind):
-        homes = values_of(profile.id, p.HOME, ledger)[-1:]
-        return " in ".join([name, *(held.said.words(held.claim.value) for held in homes)])
+        return located(name, profile.id, ledger)
     return name
 
 

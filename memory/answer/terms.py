@@ -40,9 +40,15 @@ class TermReader:
         return [role for role in found if role.head not in owners]
 
     def _is_asked(self, role: RolePhrase) -> bool:
-        if self._phrase is not self._question.phrase or self._question.wants not in (PERSON, NAME, COUNT):
+        if self._phrase is not self._question.phrase or self._question.wants not in (
+            PERSON,
+            NAME,
+            COUNT,
+        ):
             return False
-        return bool(pattern(table("before_asked_role")).fullmatch(self._phrase.before(self._start(role))))
+        return bool(
+            pattern(table("before_asked_role")).fullmatch(self._phrase.before(self._start(role)))
+        )
 
     def _start(self, role: RolePhrase) -> int:
         inner = self._roles.get(role.first) if role.first != role.head else None
@@ -56,7 +62,11 @@ class TermReader:
         self._used.add(role.head)
         if holders:
             is_of = self._phrase.after(role.head).startswith("of ") and role.last == role.head
-            self._used |= {*range(role.first, role.head), role.owner, role.head + 2 if is_of else None}
+            self._used |= {
+                *range(role.first, role.head),
+                role.owner,
+                role.head + 2 if is_of else None,
+            }
         is_one = not (word.plural or question.many or roles.is_kin(role.role))
         if is_one and question.wants not in (PERSON, NAME, COUNT):
             holders = holders[-1:]
@@ -74,16 +84,30 @@ class TermReader:
     def _holders(self, role: RolePhrase, owners: tuple[str, ...]) -> list[Holder]:
         word, kinship = self._phrase.words[role.head], self._kinship
         is_former = bool(pattern("<former>").search(self._phrase.between(role.first, role.head)))
-        is_then = self._question.past and self._question.wants in (PERSON, NAME) and self._is_asked(role)
+        is_then = (
+            self._question.past and self._question.wants in (PERSON, NAME) and self._is_asked(role)
+        )
         past = is_then or (is_former and role.role != "friend")
-        holders = [x for owner in owners for x in kinship.holders(owner, role.role, role.detail, past)]
+        holders = [
+            x for owner in owners for x in kinship.holders(owner, role.role, role.detail, past)
+        ]
         if not holders and role.owner is None and role.determiner not in ("a", "an"):
             holders = kinship.holders(None, role.role, role.detail, past)
         link = word.link
-        if holders or word.plural or link is None or link.span.kind != DESCRIPTOR or not link.entity_id:
+        if (
+            holders
+            or word.plural
+            or link is None
+            or link.span.kind != DESCRIPTOR
+            or not link.entity_id
+        ):
             return holders
         # The resolver also knows roles that were never named, or named in passing.
-        return [Holder(link.entity_id, ())] if kinship.has_left(link.entity_id, role.role) == past else []
+        return (
+            [Holder(link.entity_id, ())]
+            if kinship.has_left(link.entity_id, role.role) == past
+            else []
+        )
 
     def _owners(self, role: RolePhrase) -> tuple[tuple[str, ...], tuple[Said, ...]]:
         if role.owner is None or self._phrase.words[role.owner].shape in ("my", "our"):
@@ -99,15 +123,27 @@ class TermReader:
         text, link = self._question.query.text[word.start : word.end], word.link
         if link and word.shape == "D":
             return Term(text, tuple(stems_of(text)), days=link.span.days)
+        if link and link.span.kind == PRONOUN and pattern("(who|which|whose|P|R) ").search(before):
+            return None  # it stands for somebody in the question itself
         if link and (word.shape in NAMES or link.span.kind == PRONOUN):
             ids = (link.entity_id,) if link.entity_id else link.candidates
             own = tuple(stems_of(link.span.text)) if word.shape in NAMES else ()
-            if link.entity_id == SELF or not (ids or own) or (own and set(own) <= stems("empty") and not link.span.text.istitle()):
+            if (
+                link.entity_id == SELF
+                or not (ids or own)
+                or (own and set(own) <= stems("empty") and not link.span.text.istitle())
+            ):
                 return None
             return Term(text, own, entities=ids, is_name=True, type=link.span.type)
         own = tuple(stems_of(word.role or word.shape))
-        if not own or (own[-1] in stems("empty") and text != "IT") or (own[-1] == "day" and before.endswith("these ")):
+        if (
+            not own
+            or (own[-1] in stems("empty") and text != "IT")
+            or (own[-1] == "day" and before.endswith("these "))
+        ):
             return None
-        weight = 1.0 if word.is_noun or vocabulary.members(own[-1]) else VERB if word.is_verb else OTHER
+        weight = (
+            1.0 if word.is_noun or vocabulary.members(own[-1]) else VERB if word.is_verb else OTHER
+        )
         is_a_thing = word.is_noun and before.endswith(("the ", "'s ", "my ", "our ", "O "))
         return Term(text, own, LIGHT if own[-1] in stems("light") and not is_a_thing else weight)

@@ -43,7 +43,11 @@ def _claims(clause: Clause, relation: str, change: str, first: int, last: int) -
     if settled is None or (is_sought and change != p.END):
         return
     name = value.link.span.text.lower().split() if value.link else []
-    if relation != p.HOME and verb.shape in listed("pupil_verbs") and not listed("schools").isdisjoint(name):
+    if (
+        relation != p.HOME
+        and verb.shape in listed("pupil_verbs")
+        and not listed("schools").isdisjoint(name)
+    ):
         relation = p.SCHOOL
     elif verb.shape in ("goes", "go", "attend"):
         return

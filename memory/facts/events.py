@@ -95,7 +95,9 @@ def stop_claims(clause: Clause) -> Iterator[Claim]:
         stopped = [*nouns, *clause.lead][-1:]
     else:
         run = takewhile(lambda word: word.token.pos_ not in ("ADP", "CCONJ", "PUNCT"), following)
-        stopped = [x for x in run if x.shape in NAMES or (_is_topic(x) and (x.is_noun or x.is_verb))]
+        stopped = [
+            x for x in run if x.shape in NAMES or (_is_topic(x) and (x.is_noun or x.is_verb))
+        ]
     for word in stopped[-1:]:
         # A stem from another sentence would outlive forgetting that one.
         if word.start >= clause.sentence:

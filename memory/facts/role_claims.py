@@ -70,7 +70,9 @@ def _owner(clause: Clause, phrase: Phrase, role: RolePhrase) -> Ref | None:
         earlier = [*clause.earlier, *phrase.words[: role.first]]
         return next((word.ref for word in reversed(earlier) if word.shape == "O"), p.UNSAID)
     before = phrase.before(role.first)
-    if has := pattern(r"(P|he|she|i|we) ~1 (has|have|got|hired|found) (got )?(\w+ )?$").search(before):
+    if has := pattern(r"(P|he|she|i|we) ~1 (has|have|got|hired|found) (got )?(\w+ )?$").search(
+        before
+    ):
         return referent(phrase.words[phrase.index(has.start())])
     # "Annika, a vet" tells her trade and no more.
     is_trade = is_job(role.role) and pattern("(P|he|she|i) ~1 (, )?$").search(before)
@@ -117,5 +119,8 @@ def _successors(clause: Clause) -> Iterator[Claim]:
     elif clause.mood == p.FACT and (match := pattern(rules("successor")).search(phrase.shape)):
         earlier = Phrase(clause.earlier)
         if leaver := pattern(rules("leaver")).search(earlier.shape):
-            old, new = earlier.words[earlier.ends(leaver)[0]], phrase.words[phrase.index(match.start("new"))]
+            old, new = (
+                earlier.words[earlier.ends(leaver)[0]],
+                phrase.words[phrase.index(match.start("new"))],
+            )
             yield Claim(p.REPLACES, new.ref, old.ref)

@@ -7,7 +7,14 @@ from memory import wordlists
 from memory.extract import roles as lexicon
 
 _GROUPS = (lexicon.KIN, lexicon.SOCIAL, lexicon.JOB, lexicon.PET)
-_PLURALS = (("s", ""), ("es", ""), ("ies", "y"), ("ren", ""), ("ves", "fe"), ("s-in-law", "-in-law"))
+_PLURALS = (
+    ("s", ""),
+    ("es", ""),
+    ("ies", "y"),
+    ("ren", ""),
+    ("ves", "fe"),
+    ("s-in-law", "-in-law"),
+)
 
 
 def _own(key: str) -> Any:
@@ -19,7 +26,8 @@ def _listed(key: str) -> frozenset[str]:
 
 
 def _singular(words: str) -> str | None:
-    role = lexicon.role_of(words)
+    # An ending such as "-ician" makes a job of one word only.
+    role = lexicon.lexicon().get(words) if " " in words else lexicon.role_of(words)
     if role and role.group in _GROUPS:
         return role.word.strip()
     return words if words in _listed("more_jobs") or words in _own("inverse") else None
@@ -55,6 +63,10 @@ def is_job(role: str) -> bool:
 
 def is_occupation(role: str) -> bool:
     return (is_job(role) and role != "boss") or role in _listed("occupations")
+
+
+def can_be_a_firm(role: str) -> bool:
+    return role in _listed("firms_too")
 
 
 def gender_of(role: str) -> str:

@@ -25,7 +25,9 @@ def subjects_of(clause: Clause, index: int) -> list[Ref]:
         if (at := find(words, index)) is not None:
             if words[at].shape == "they" and words[at].link is None:
                 return _topic(clause)
-            return [ref for word in _with_partners(words, at) if (ref := referent(word)) is not None]
+            return [
+                ref for word in _with_partners(words, at) if (ref := referent(word)) is not None
+            ]
     # Chat drops the subject: "moved to Leeds last week", "Lives in Leeds."
     opening = next((word for word in words if word.is_verb or word.is_noun), words[index])
     if opening is words[index] and (opening.shape.endswith("s") or opening.shape == "based"):
@@ -43,7 +45,9 @@ def _topic(clause: Clause) -> list[Ref]:
 def _by_position(words: Sequence[Word], index: int) -> int | None:
     """A name or pronoun right before the word, which no parse need confirm."""
     at = index - 1
-    while at >= 0 and (words[at].shape in listed("before_a_verb") or words[at].shape in listed("fillers")):
+    while at >= 0 and (
+        words[at].shape in listed("before_a_verb") or words[at].shape in listed("fillers")
+    ):
         at -= 1
     if at < 0 or words[at].shape in listed("possessives") or words[at].shape == "L":
         return None

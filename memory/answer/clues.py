@@ -1,0 +1,118 @@
+"""What the plain text round a value shows: numbers, times, prepositions and naming."""
+
+import re
+from functools import cache
+
+from memory import wordlists
+from memory.answer.matching import positions
+from memory.answer.question import DATE, NAME, Question, Term
+from memory.answer.vocabulary import says, stems
+from memory.extract import spans
+from memory.extract.spans import ORGANIZATION, PLACE
+from memory.facts.protocol import Ref
+from memory.facts.roles import covered_by, role_of
+from memory.facts.said import Said
+from memory.facts.stems import stem, stems_of, words_of
+from memory.resolve.protocol import Link
+
+_WORD = re.compile(r"[\w-]+")
+_CAPITAL = re.compile(r"\b[A-Z]\w+")
+
+
+@cache
+def _clue(name: str) -> re.Pattern[str]:
+    return re.compile(wordlists.load(__package__, "clues")[name].replace("\n", ""), re.IGNORECASE)
+
+
+def listed(key: str) -> frozenset[str]:
+    return wordlists.words(__package__, "clues", key)
+
+
+def preposition(link: Link, said: Said) -> str:
+    """The one that the mention follows, if any."""
+    words = words_of(
+        said.entry.text[max(said.statement.start, link.span.start - 24) : link.span.start]
+    )
+    titles = {"the", *words_of(link.span.title)}
+    last = next((word for word in reversed(words) if word not in titles), "")
+    return last if last in listed("prepositions") else ""
+
+
+def stranded(question: Question) -> str:
+    """The preposition that the answer would follow: "with" in "who did I go with?"."""
+    shapes = [word.shape for word in question.phrase.words if word.shape.isalpha()]
+    while shapes and shapes[-1] in listed("trailing"):
+        shapes.pop()
+    ends = (shape for shape in shapes[-1:] + shapes[:1] if shape in listed("prepositions"))
+    return next(ends, "")
+
+
+def role_mentions(role: str, said: Said) -> list[Ref]:
+    words = _WORD.finditer(said.entry.text, said.statement.start, said.statement.end)
+    return [
+        x.span() for x in words if (found := role_of(x[0].lower())) and found[0] in covered_by(role)
+    ]
+
+
+def term_mentions(term: Term, said: Said) -> list[Ref]:
+    return [
+        word.span() for at in positions(term, said) if (word := _WORD.match(said.entry.text, at))
+    ]
+
+
+def is_tied(link: Link, noun: Ref, said: Said) -> bool:
+    """Whether the mention names what the noun describes: "a cat called Tom", "Tom, my cat"."""
+    text, span = said.entry.text, link.span
+    if noun[1] <= span.start:
+        return bool(
+            _clue("noun_then_name").fullmatch(text[noun[1] : span.start].replace(span.title, ""))
+        )
+    return noun[0] < span.end or bool(_clue("name_then_noun").fullmatch(text[span.end : noun[0]]))
+
+
+def _without(said: Said, *kinds: str) -> str:
+    text = said.text
+    for link in said.links:
+        text = text.replace(link.span.text, " ") if link.span.kind in kinds else text
+    return text
+
+
+def number_fit(question: Question, said: Said) -> float:
+    text = _without(said, spans.DATE)
+    for term in question.terms:
+        text = text.replace(term.text, "") if term.text.isdigit() else text
+    if not _clue("number").search(text):
+        return 0.0
+    for kind in ("money", "code", "age"):
+        if says(question.phrase, kind):
+            return 1.0 if _clue(kind).search(text) else 0.2
+    return 1.0
+
+
+def has_untagged(question: Question, said: Said) -> bool:
+    """Whether words that are no mention could be the answer: "under the mat", "on Tuesdays"."""
+    text = _without(said, spans.DATE, spans.NAME)
+    if question.wants == DATE:
+        return bool(_clue("time" if question.has("what time ") else "recurring").search(text))
+    asked = {key for term in question.terms for key in term.stems} | stems("empty")
+    if question.asked:
+        nouns = role_mentions(question.asked.role, said)
+        return any(_is_followed_by_a_name(noun, said, asked) for noun in nouns)
+    capitals = (x for x in _CAPITAL.finditer(text) if x.start() > 1 and not role_of(x[0].lower()))
+    if any(stem(word[0].lower()) not in asked | listed("titles") for word in capitals):
+        return True
+    if question.wants == PLACE:
+        return bool(_clue("spot").search(text)) and not question.place_kind
+    is_uncased = said.text.islower() and not asked.issuperset(stems_of(text))
+    return is_uncased or (
+        question.wants in (NAME, ORGANIZATION) and bool(_clue("naming").search(text))
+    )
+
+
+def _is_followed_by_a_name(noun: Ref, said: Said, asked: frozenset[str] | set[str]) -> bool:
+    tie = _clue("noun_then_name").match(said.entry.text, noun[1], said.statement.end)
+    word = _WORD.match(said.entry.text, tie.end()) if tie else None
+    if tie is None or word is None or stem(word[0].lower()) in asked:
+        return False
+    is_uncased = said.text.islower() and not word[0].endswith(("ing", "ed", "s"))
+    return word[0].istitle() or is_uncased or bool(_clue("naming").search(tie[0]))
