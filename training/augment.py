@@ -72,6 +72,8 @@ class Augmenter:
                 name = self.names.organization(part.text)
             case "thing" if self.chance(0.15):
                 name = self.names.invented(BRAND_ENDS)
+            case "pet" if self.chance(0.3):
+                name = self.names.first_name()
             case _:
                 name = self.names.listed(f"{part.kind}s")
         return name.lower() if part.text.islower() else name

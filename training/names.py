@@ -40,8 +40,8 @@ class Names:
         self.lists = {
             name: read_list(name)
             for name in (
-                "given surnames famous places organizations businesses organization_words "
-                "evocative things pets"
+                "given given_words syllables surnames famous places organizations businesses "
+                "organization_words organization_openers evocative things pets"
             ).split()
         }
         self.generic = {word.lower() for word in read_list("generic_words")}
@@ -67,7 +67,17 @@ class Names:
         return anyascii(name) if self.chance(0.4) else name
 
     def first_name(self) -> str:
-        return self.listed("given") if self.chance(0.5) else self._from(self.given)
+        syllable = self.listed("syllables")
+        return self.random.choices(
+            [
+                self._from(self.given),
+                self.listed("given"),
+                self.listed("given_words"),
+                f"{self.listed('syllables')}-{self.random.choice([syllable, syllable.lower()])}",
+                f"{self._from(self.given)}-{self._from(self.given)}",
+            ],
+            [46, 38, 13, 2, 1],
+        )[0]
 
     def surname(self) -> str:
         name = self._from(self.family)
@@ -156,7 +166,7 @@ class Names:
         pools = [self.lists["places"], self.cities, self.english_towns, self.towns, self.regions]
         if self.chance(0.05):
             return self.invented(TOWN_ENDS)
-        name = self.random.choice(self.random.choices(pools, [38, 17, 20, 10, 15])[0])
+        name = self.random.choice(self.random.choices(pools, [32, 21, 20, 14, 13])[0])
         return anyascii(name) if self.chance(0.7) else name
 
     def organization(self, old: str) -> str:
@@ -174,6 +184,8 @@ class Names:
                 self.listed("evocative"),
                 self.surname() if short else f"{self.surname()} {self.random.choice(['&', '&', 'and'])} {self.surname()}",
                 f"{self.distinctive()} {word}",
+                f"{self.listed('organization_openers')} {self.distinctive()}",
+                self.acronym(),
             ],
-            [42, 8, 22, 9, 5, 14] if short else [22, 25, 4, 1, 5, 43],
+            [38, 7, 23, 10, 5, 12, 2, 3] if short else [19, 23, 4, 1, 5, 39, 8, 1],
         )[0]

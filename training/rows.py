@@ -23,6 +23,12 @@ VENUE = re.compile(
     r"|library|theatre|theater|church|museum)\b"
 )
 
+# The public sets sometimes label these, and a memory is no place for them.
+NO_NAME = re.compile(
+    r"(?i)home|house|school|work|bed|town|city|beach|gym|church|class|college|uni|world|earth"
+    r"|police|govt|government|mom|mum|dad|god|i|me|you|u|he|she|we|they|them|here|there"
+)
+
 
 class Part(NamedTuple):
     text: str
@@ -63,7 +69,7 @@ def read_public(path: Path) -> Iterator[tuple[str, Row]]:
             name = TAIL.sub("", text[start:end], count=1)
             if kind == "place" and VENUE.search(name):
                 kind = "organization"
-            if name and start >= done:
+            if name and start >= done and not NO_NAME.fullmatch(name):
                 row += [Part(text[done:start]), Part(name, kind)]
                 done = start + len(name)
         yield record["id"], [part for part in (*row, Part(text[done:])) if part.text]

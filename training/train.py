@@ -22,7 +22,7 @@ from training.rows import HERE, Part, Row, flatten, read_marked, read_public
 
 PUBLIC_FILES = ("names-wnut17-train.jsonl", "names-btc-train.jsonl")
 # How often a public row is seen in an epoch: comments and casual posts are closer to chat than news.
-SHARES = {"wnut17:emerging": 1.5, "btc:b": 0.8, "btc:h": 0.8, "": 0.35}
+SHARES = {"wnut17:emerging": 2.0, "btc:b": 1.0, "btc:h": 1.0, "": 0.35}
 CORPUS_SWAPS, PUBLIC_SWAPS, JOINED = 0.55, 0.15, 0.08
 SLOT_REPEATS = 6
 BATCH_PIECES, MAX_WORDS = 640, 80

@@ -2,16 +2,21 @@
 
 import re
 import unicodedata
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
 
+import numpy as np
 from tokenizers import Regex, Tokenizer, models, pre_tokenizers
 
 LABELS = ("O", "B-person", "I-person", "B-place", "I-place", "B-organization", "I-organization")
 MAX_PIECES_A_WORD = 6
 MAX_WORD_LENGTH = 40
+# The lexicon describes a word in a few bytes; `training/lexicon.py` says what they mean.
+CODES, CODES_A_WORD = 256, 5
+FEATURES_A_PIECE = 3 + CODES_A_WORD
 
 # BERT's own splitting glues an emoji to the name before it and drops vowel signs from offsets.
 _WORD = (
@@ -50,6 +55,7 @@ class Word:
     end: int
     pieces: tuple[int, ...]
     shape: Feature
+    codes: tuple[int, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,8 +63,20 @@ class Window:
     """One input to the model; `firsts` holds the index of each word's first piece."""
 
     pieces: list[int]
-    features: list[tuple[int, int, int]]
+    features: list[tuple[int, ...]]
     firsts: list[int]
+
+
+def word_key(plain: str) -> int:
+    """Where the lexicon keeps a word that is in lower case and has no accents."""
+    return zlib.crc32(plain.encode())
+
+
+def _code_features(codes: Sequence[int]) -> tuple[int, ...]:
+    return tuple(len(Feature) + place * CODES + code for place, code in enumerate(codes))
+
+
+_NO_CODES = _code_features([0] * CODES_A_WORD)
 
 
 def _shape(word: str) -> Feature:
@@ -86,21 +104,24 @@ def _style(words: Sequence[Word]) -> Feature:
 class Reader:
     """Splits text into words with exact offsets, and words into word pieces."""
 
-    def __init__(self, vocabulary: Path) -> None:
+    def __init__(self, folder: Path) -> None:
         self._splitter = pre_tokenizers.Split(Regex(_WORD), "removed", invert=True)
-        self._tokenizer = Tokenizer(models.WordPiece.from_file(str(vocabulary), unk_token="[UNK]"))
+        vocabulary = models.WordPiece.from_file(str(folder / "vocab.txt"), unk_token="[UNK]")
+        self._tokenizer = Tokenizer(vocabulary)
         self._unknown, self._open, self._close = map(
             self._tokenizer.token_to_id, ("[UNK]", "[CLS]", "[SEP]")
         )
+        with np.load(folder / "lexicon.npz") as lexicon:
+            self._keys, self._codes = lexicon["keys"], lexicon["codes"]
 
     def words(self, text: str) -> list[Word]:
         found = self._splitter.pre_tokenize_str(_SURROGATE.sub("\ufffd", text))
         return [Word(start, end, *self._read(word[:MAX_WORD_LENGTH])) for word, (start, end) in found]
 
-    def _read(self, word: str) -> tuple[tuple[int, ...], Feature]:
+    def _read(self, word: str) -> tuple[tuple[int, ...], Feature, tuple[int, ...]]:
         shape = _shape(word)
         if shape >= Feature.OTHER_SCRIPT:  # An English model knows these by their context alone.
-            return (self._unknown,), shape
+            return (self._unknown,), shape, _NO_CODES
         plain = word.lower()
         if not plain.isascii():
             letters = unicodedata.normalize("NFKD", plain.translate(_PLAIN))
@@ -108,19 +129,25 @@ class Reader:
         pieces = [piece.id for piece in self._tokenizer.model.tokenize(plain)] or [self._unknown]
         if len(pieces) > MAX_PIECES_A_WORD:
             pieces[MAX_PIECES_A_WORD - 1 : -1] = []
-        return tuple(pieces), shape
+        return tuple(pieces), shape, self._look_up(plain)
+
+    def _look_up(self, plain: str) -> tuple[int, ...]:
+        key = np.uint32(word_key(plain))
+        row = self._keys.searchsorted(key) % len(self._keys)
+        return _code_features(self._codes[row].tolist()) if self._keys[row] == key else _NO_CODES
 
     def window(self, words: Sequence[Word]) -> Window:
         style = _style(words)
-        edge = (Feature.UNCASED, Feature.AFTER_SPACE, style)
+        edge = (Feature.UNCASED, Feature.AFTER_SPACE, style, *_NO_CODES)
         window = Window([self._open], [edge], [])
         previous_end = -1
         for word in words:
             position = Feature.ATTACHED if word.start == previous_end else Feature.AFTER_SPACE
             window.firsts.append(len(window.pieces))
             window.pieces.extend(word.pieces)
-            window.features.append((word.shape, position, style))
-            window.features.extend([(word.shape, Feature.INSIDE_WORD, style)] * (len(word.pieces) - 1))
+            window.features.append((word.shape, position, style, *word.codes))
+            inside = (word.shape, Feature.INSIDE_WORD, style, *word.codes)
+            window.features.extend([inside] * (len(word.pieces) - 1))
             previous_end = word.end
         window.pieces.append(self._close)
         window.features.append(edge)

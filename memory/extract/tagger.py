@@ -37,7 +37,7 @@ class Model:
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.enable_mem_pattern = False  # It would keep a plan for every input length.
         try:
-            self._reader = Reader(folder / "vocab.txt")
+            self._reader = Reader(folder)
             self._session = onnxruntime.InferenceSession(
                 folder / "tagger.onnx", options, providers=["CPUExecutionProvider"]
             )
