@@ -1,6 +1,7 @@
 """The two ways to answer: a chat model, or the memory by itself."""
 
 import json
+import re
 from collections.abc import Generator
 from dataclasses import dataclass
 from datetime import datetime
@@ -20,7 +21,7 @@ from langchain_core.utils.function_calling import convert_to_openai_tool
 from agent import failures
 from agent.prompt import Part
 from agent.turn import Piece
-from memory import EntityMemory, InputError, ResourceError
+from memory import EntityMemory, InputError, ResourceError, wordlists
 from memory.answer import is_question
 from memory.integrations import memory_tools
 
@@ -46,12 +47,18 @@ class BuiltInResponder:
 
     def reply(self, request: Request) -> Generator[Piece, None, None]:
         text = request.prompt[-1].text
-        if not is_question(text):
-            yield Piece(ACKNOWLEDGEMENT)
+        if (pleasantry := _small_talk(text)) or not is_question(text):
+            yield Piece(pleasantry or ACKNOWLEDGEMENT)
             return
         yield Piece(request.memory.ask(text, at=request.at, thread=request.thread).text)
         if request.behind:
             yield Piece(f" {BEHIND}")
+
+
+def _small_talk(text: str) -> str | None:
+    words = " ".join(re.findall(r"\w+", text.lower()))
+    replies = wordlists.load(__package__, "small_talk")["replies"]
+    return next((each["text"] for each in replies if re.fullmatch(each["pattern"], words)), None)
 
 
 class ModelResponder:

@@ -21,6 +21,8 @@ from memory.readers.decoding import decode, wide_encoding
 # "/usr/bin is full" is a message.
 COMMAND = re.compile(r"/([a-zA-Z]+|\?)(?:\s+(.*))?", re.DOTALL)
 LEAVING = ("quit", "exit")
+# A model may well reply that it has forgotten, and it has no way to.
+ASKS_TO_FORGET = re.compile(r"(please,? |(can|could) you (please )?)?(forget|erase|delete) ", re.I)
 NO_MODEL_NOTE = (
     "No language model is in use: answers come straight from the memory. To connect one, set "
     "OPENAI_API_KEY, or OPENAI_BASE_URL for Ollama, vLLM or llama.cpp."
@@ -83,6 +85,9 @@ def say(session: Session, text: str) -> tuple[Turn | None, int]:
                 _print_reply(pieces)
     except (InputError, ResourceError) as error:
         code, failure = report(error), str(error)
+    if ASKS_TO_FORGET.match(text):
+        note = "· a message erases nothing: use /forget NAME"
+        display.console(stderr=True).print(display.Hanging(display.quiet(note)))
     if session.json:
         id, reply = (turn.message_id, turn.reply) if turn else (None, "")
         click.echo(display.as_json({"message_id": id, "reply": reply, "error": failure}))
@@ -142,4 +147,5 @@ def _show_help() -> None:
     for title, commands in GROUPS.items():
         rows.append((Text(title, "bold"), ""))
         rows += [(Text(_usage(command), "cyan"), summary(command)) for command in commands]
-    display.console().print(display.table(rows), display.quiet(KEYS))
+        rows.append((Text(), ""))
+    display.console().print(display.Columns(rows), display.quiet(KEYS))

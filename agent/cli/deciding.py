@@ -9,7 +9,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from agent.cli import lookup
-from agent.cli.display import console, count, plain, quiet, typed
+from agent.cli.display import Hanging, console, count, plain, quiet, typed
 from agent.cli.reading import excerpt
 from agent.cli.session import NO, Result, Session, operation, said
 from memory import InputError
@@ -27,9 +27,9 @@ def review(session: Session) -> Result:
         names = Text(" or ").join(typed(entity.name, entity.type) for entity in item.candidates)
         mention = typed(item.mention.text, item.mention.type)
         view += [
-            Text.assemble(f"{number}. Is ", mention, " the same as ", names, "?"),
-            Text.assemble("   ", excerpt(memory, item.mention)),
-            quiet(f"   {item.reason} ({item.score:.2f})"),
+            Hanging(f"{number}. Is ", mention, " the same as ", names, "?", indent=3),
+            Hanging("   ", excerpt(memory, item.mention), indent=3),
+            Hanging(quiet(f"   {item.reason} ({item.score:.2f})"), indent=3),
         ]
     confirm, reject = session.spelt("confirm NUMBER [NAME]"), session.spelt("reject NUMBER")
     return Result(waiting, [*view, quiet(f"Answer with {confirm} or {reject}.")])
@@ -155,9 +155,10 @@ def forget(
     what, erase = _target(session, name, message)
     if dry_run or not yes:
         going = erase(dry_run=True)
-        preview = [plain(f"Forgetting {what} erases {_amount(going)}.")]
+        preview: list[RenderableType] = [plain(f"Forgetting {what} erases {_amount(going)}.")]
         for line, times in Counter(() if isinstance(going, int) else going).items():
-            preview.append(plain(f"  - {line}") + quiet(f" ({times} times)" if times > 1 else ""))
+            repeats = quiet(f" ({times} times)" if times > 1 else "")
+            preview.append(Hanging(plain(f"  - {line}"), repeats, indent=4))
         if dry_run:
             return Result(_erased(going, done=False), preview)
         console(stderr=True).print(*preview, sep="\n")

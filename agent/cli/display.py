@@ -8,11 +8,14 @@ from dataclasses import asdict, is_dataclass
 from datetime import date, time
 
 from rich.cells import cell_len
-from rich.console import Console, RenderableType
+from rich.console import Console, ConsoleOptions, RenderResult
 from rich.table import Table
 from rich.text import Text
 
 UNWRAPPED = 1_000_000
+NARROW = 60
+GAP = 2
+NEVER_FOLDED = 16  # a column no wider than this holds ids, days or types
 TYPE_STYLES = {"person": "cyan", "place": "green", "organization": "magenta", "date": "yellow"}
 # Control characters but tab and line feed, text-direction overrides, and lone surrogates.
 _UNSAFE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -41,15 +44,39 @@ def typed(name: str, type: str) -> Text:
     return plain(name, TYPE_STYLES.get(type, "blue"))
 
 
-def table(rows: Iterable[Sequence[str | Text]], headings: Sequence[str] = ()) -> RenderableType:
-    """Columns that fold in a narrow terminal. Nothing is cut off."""
-    cells = [[plain(cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
-    made = Table(box=None, pad_edge=False, show_header=bool(headings), header_style="dim")
-    for heading in headings or [""] * max(map(len, cells), default=0):
-        made.add_column(heading, overflow="fold")
-    for row in cells:
-        made.add_row(*row)
-    return made
+class Hanging:
+    """Text whose further lines are indented."""
+
+    def __init__(self, *parts: str | Text, indent: int = 2) -> None:
+        self._text = Text.assemble(*parts)
+        self._indent = indent
+
+    def __rich_console__(self, out: Console, options: ConsoleOptions) -> RenderResult:
+        lines = self._text.wrap(out, max(1, options.max_width - self._indent), overflow="fold")
+        for number, line in enumerate(lines):
+            line.rstrip()
+            yield Text.assemble(" " * self._indent if number else "", line)
+
+
+class Columns:
+    """Rows in columns that fold, or each as a paragraph in a narrow terminal. Nothing is cut."""
+
+    def __init__(self, rows: Iterable[Sequence[str | Text]], headings: Sequence[str] = ()) -> None:
+        self._rows = [[quiet(heading) for heading in headings]] if headings else []
+        self._rows += [[plain(c) if isinstance(c, str) else c for c in row] for row in rows]
+
+    def __rich_console__(self, out: Console, options: ConsoleOptions) -> RenderResult:
+        widths = [max(cell.cell_len for cell in column) for column in zip(*self._rows, strict=True)]
+        if options.max_width < min(NARROW, sum(widths) + GAP * (len(widths) - 1)):
+            dot = Text.assemble(quiet(" · "))  # a joiner's own style would go to every cell
+            yield from (Hanging(dot.join(filter(None, row))) for row in self._rows)
+            return
+        grid = Table.grid(padding=(0, GAP))
+        for width in widths:
+            grid.add_column(overflow="fold", no_wrap=width <= NEVER_FOLDED)
+        for row in self._rows:
+            grid.add_row(*row)
+        yield grid
 
 
 def short(id: str) -> str:

@@ -8,7 +8,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from agent.cli import lookup
-from agent.cli.display import count, plain, quiet, short, table, typed
+from agent.cli.display import Columns, count, plain, quiet, short, typed
 from agent.cli.session import NO, OK, Result, Session, operation, said
 from agent.prompt import build_prompt
 from memory import Entity, EntityMemory, Fact, InputError, Mention
@@ -42,7 +42,7 @@ def entities(session: Session, type: str | None) -> Result:
         )
         for e in found
     ]
-    return Result(found, [table(rows, ("Name", "Type", "Seen", "Id"))])
+    return Result(found, [Columns(rows, ("Name", "Type", "Seen", "Id"))])
 
 
 @operation()
@@ -60,7 +60,7 @@ def show(session: Session, name: tuple[str, ...]) -> Result:
         view.append(_heading(entity))
         if also := _also(entity):
             view.append(plain(f"Also called {also}"))
-        for relation in relations:
+        for relation in sorted(relations, key=lambda relation: not relation.current):
             owner = (
                 f"{memory.entity(relation.subject_id).name}'s" if relation.subject_id else "Your"
             )
@@ -85,7 +85,7 @@ def timeline(session: Session, first: datetime | None, last: datetime | None) ->
         first.date() if first else None, last.date() if last else None
     )
     rows = [(typed(iso_days(f.days), "date"), _fact_text(f)) for f in facts if f.days]
-    return Result(facts, [table(rows)]) if rows else said(facts, "Nothing has a date there.")
+    return Result(facts, [Columns(rows)]) if rows else said(facts, "Nothing has a date there.")
 
 
 @operation(free_text=True)
@@ -114,7 +114,7 @@ def messages(session: Session, limit: int) -> Result:
         (quiet(short(m.id)), quiet(m.speaker or m.role), quiet(f"{m.at:%Y-%m-%d %H:%M}"), m.text)
         for m in found
     ]
-    return Result(found, [table(rows)]) if rows else said([], "This thread has no messages.")
+    return Result(found, [Columns(rows)]) if rows else said([], "This thread has no messages.")
 
 
 @operation(free_text=True)
@@ -159,7 +159,7 @@ def why(session: Session, name: tuple[str, ...], message: str | None) -> Result:
         )
         for number, mention in enumerate(mentions, 1)
     ]
-    return Result(mentions, [title, table(rows) if rows else quiet("No mentions.")])
+    return Result(mentions, [title, Columns(rows) if rows else quiet("No mentions.")])
 
 
 @operation()
@@ -210,7 +210,7 @@ def _heading(entity: Entity) -> Text:
 
 def _facts(facts: Sequence[Fact], title: str) -> RenderableType:
     rows = [(_fact_text(f), quiet(str(f.at.date())), quiet(short(f.message_id))) for f in facts]
-    return table(rows, (title, "Said", "Message"))
+    return Columns(rows, (title, "Said", "Message"))
 
 
 def _fact_text(fact: Fact) -> Text:

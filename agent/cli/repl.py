@@ -8,14 +8,18 @@ from prompt_toolkit.patch_stdout import patch_stdout
 from rich.text import Text
 
 from agent.cli.conversation import COMMAND, is_leaving, run_command, say, show_banner
-from agent.cli.display import console, count, quiet, safe, typed
+from agent.cli.display import Hanging, console, count, quiet, safe, typed
 from agent.cli.editor import editor
 from agent.cli.session import WARM_UP, Session, report
 from memory import EntityMemory, InputError, ResourceError
+from memory.extract.sentences import sentences
+from memory.facts.asking import asks
 from memory.models import embedding_folder, locate_pipeline
 
 NOTE_WAIT = 1.5  # seconds that the prompt waits to say what was remembered
 MOST_NOTED = 12
+# Typed alone, these are meant for the program and not for its memory.
+BARE_COMMANDS = {"help": "/help", "?": "/help", "/": "/help", "quit": "/quit", "exit": "/quit"}
 
 
 def repl(session: Session) -> None:
@@ -38,10 +42,11 @@ def repl(session: Session) -> None:
             continue
         except EOFError:
             return
+        line = BARE_COMMANDS.get(line.strip().lower(), line.strip())
         if is_leaving(line):
             return
         try:
-            _handle(session, line.strip())
+            _handle(session, line)
         except KeyboardInterrupt:
             out.print(quiet("Stopped."))
 
@@ -63,13 +68,19 @@ def _note_remembered(memory: EntityMemory, message_id: str) -> None:
         out.print(quiet("· stored; still reading it"))
         return
     mentions = memory.mentions(message_id)
-    ids = dict.fromkeys(m.entity_id for m in mentions if m.entity_id)
+    text = memory.message(message_id).text
+    questions = [range(start, end) for start, end in sentences(text) if asks(text[start:end])]
+    # Asking about someone who is known teaches nothing.
+    told = [
+        m for m in mentions if m.action == "created" or all(m.start not in q for q in questions)
+    ]
+    ids = dict.fromkeys(m.entity_id for m in told if m.entity_id)
     entities = {entity.id: entity for entity in map(memory.entity, ids) if entity.name}
     names = [typed(entity.name, entity.type) for entity in entities.values()]
     if len(names) > MOST_NOTED:
         names[MOST_NOTED:] = [Text(f"{len(names) - MOST_NOTED} more")]
     if names:
-        out.print(Text.assemble("· remembered ", Text(", ").join(names), style="dim"))
+        out.print(Hanging("· remembered ", Text(", ").join(names)), style="dim")
     if doubts := sum(mention.action == "review" for mention in mentions):
         out.print(quiet(f"· unsure about {count(doubts, 'name')}: see /review"))
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from agent.cli.display import console, count, plain, quiet, short, table
+from agent.cli.display import Columns, console, count, plain, quiet, short
 from agent.cli.session import NO, OK, Result, Session, operation, said
 
 FILE = click.Path(path_type=Path, readable=False)  # the readers explain a missing one
@@ -73,7 +73,7 @@ def stats(session: Session) -> Result:
             rows += [(f"error in {short(id)}", text) for id, text in value.items()]
         else:
             rows.append((name.replace("_", " "), f"{value:,}"))
-    return Result(numbers, [table(rows)])
+    return Result(numbers, [Columns(rows)])
 
 
 @operation()
@@ -83,7 +83,7 @@ def doctor(session: Session) -> Result:
     if not findings:
         return said([], "Nothing looks wrong.")
     rows = [(f.kind, f.text, quiet(short(f.entity_id or f.message_id or ""))) for f in findings]
-    return Result(findings, [table(rows)])
+    return Result(findings, [Columns(rows)])
 
 
 @operation()

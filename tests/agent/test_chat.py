@@ -46,6 +46,20 @@ def test_with_no_model_the_store_answers_after_a_restart(tmp_path):
         assert "don't know" in agent.chat("Where does Dorrit live?", at=TODAY)
 
 
+@pytest.mark.parametrize(
+    ("text", "reply"),
+    [
+        ("Hi there!", "Hello."),
+        ("ok, thanks", "You're welcome."),
+        ("What can you do?", "I remember"),
+        ("Hi, I'm back from Tartu.", "Noted."),
+    ],
+)
+def test_with_no_model_small_talk_is_answered_in_kind(text, reply):
+    with Agent(":memory:", "ana") as agent:
+        assert agent.chat(text).startswith(reply)
+
+
 def test_the_next_turn_sees_the_turns_before(agent, server):
     for text in ("I met Liesel.", "And Oskar.", "Who have I met?"):
         agent.chat(text)
@@ -79,8 +93,10 @@ def test_with_no_model_an_answer_says_when_memory_is_behind(gated):
     with Agent(":memory:", "ana", settings=Settings(wait=0)) as agent:
         agent.memory._engine.extractor = gated
         agent.chat("I met Liesel.")
-        assert "Memory is behind" in agent.chat("Who have I met?")
-        gated.gate.set()
+        try:
+            assert "Memory is behind" in agent.chat("Who have I met?")
+        finally:
+            gated.gate.set()
 
 
 def test_a_missing_pipeline_costs_no_message(server, tmp_path, caplog):

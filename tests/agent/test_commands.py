@@ -149,6 +149,11 @@ def test_forget_needs_a_yes(tell):
     assert data("stats")["messages"] == 0
 
 
+def test_asking_to_forget_in_words_points_to_the_command():
+    assert "/forget NAME" in run(input="Please forget Yevgenia.").stderr
+    assert "/forget NAME" not in run(input="Don't forget Yevgenia's birthday.").stderr
+
+
 def test_forget_clears_the_last_prompt():
     lines = "Yevgenia is my tenant.\nHello.\n/forget Yevgenia --yes\n/context\n"
     shown = run(input=lines).stdout

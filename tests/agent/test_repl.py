@@ -11,7 +11,7 @@ from prompt_toolkit.completion import CompleteEvent
 from prompt_toolkit.document import Document
 from rich.console import Console
 
-from agent.cli.display import ReplyWriter
+from agent.cli.display import Columns, ReplyWriter
 from agent.cli.editor import Completions
 from agent.cli.session import Session
 from memory import EntityMemory
@@ -46,7 +46,11 @@ def test_a_session_in_a_terminal(server, tmp_path):
     enter("Go on.", "rate limit")
 
     enter("\x1b[200~Casimir plays oboe.\rIt is loud.\x1b[201~", "Noted.")
-    enter("Yevgenia is my tenant.", "Noted.")
+    enter("help", "/timeline")
+    enter("Where is Casimir? Yevgenia is my tenant.", "Noted.")
+    terminal.expect(PROMPT_IS_UP)
+    assert "Casimir" not in terminal.before  # he was only asked about
+    terminal.send("\r")
 
     for answer, outcome in (("n", "Nothing was forgotten."), ("y", "Forgot ")):
         enter("/forget Yevgenia", "- Yevgenia is my tenant.")
@@ -57,6 +61,8 @@ def test_a_session_in_a_terminal(server, tmp_path):
     terminal.expect(PROMPT_IS_UP)
     terminal.expect("›")
     terminal.send(UP)  # what is left of the input history
+    terminal.expect("Casimir")
+    terminal.send(UP)
     terminal.expect("loud")
     terminal.send("\r")
     terminal.expect_exact("Noted.")
@@ -111,3 +117,17 @@ def test_a_streamed_reply_wraps_between_words(size):
         writer.write(text[start : start + size])
     writer.end()
     assert file.getvalue() == "Imogen and Tariq\nwere in Osaka.\n\n  - lunch\n"
+
+
+@pytest.mark.parametrize(
+    ("width", "lines"),
+    [
+        (80, ["Name                      Type", "Harlow Transit Authority  organization"]),
+        (30, ["Name · Type", "Harlow Transit Authority ·", "  organization"]),
+    ],
+)
+def test_a_narrow_terminal_breaks_no_word(width, lines):
+    file = io.StringIO()
+    table = Columns([("Harlow Transit Authority", "organization")], ("Name", "Type"))
+    Console(file=file, width=width).print(table)
+    assert [line.rstrip() for line in file.getvalue().splitlines()] == lines

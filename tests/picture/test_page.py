@@ -208,7 +208,8 @@ def test_a_thousand_entities_stay_readable(show):
         entities = memory.entities()
     expect(page.locator("#totals")).to_contain_text("1,000 entities")
     assert 25 < assert_readable(page) < 100
-    expect(label(page, max(entities, key=lambda each: each.mention_count).name)).to_be_visible()
+    for hub in sorted(entities, key=lambda each: each.mention_count)[-3:]:
+        expect(label(page, hub.name)).to_be_visible()
     overview = set(page.locator("#labels text").all_text_contents())
     for _ in range(4):
         page.get_by_role("button", name="Zoom in").click()

@@ -23,11 +23,11 @@ def run(tmp_path, monkeypatch):
 # A step with a gap, what makes it right, what makes it wrong, and how that is told.
 EXPECTATIONS = [
     ("{say: 'Where does Odile live?', reply: %s}", "Tartu", "Ghent", "missing: Ghent"),
-    ("{say: Hello., reply: {lacks: %s}}", "Ghent", "noted", "not expected: noted"),
-    ("{say: Hello., reply: {matches: '%s'}}", "^Not", "^ted", "no match for: ^ted"),
-    ("{say: Hello., reply: [[Ghent, %s]]}", "Noted", "Oslo", "missing: Ghent or Oslo"),
+    ("{say: It rains., reply: {lacks: %s}}", "Ghent", "noted", "not expected: noted"),
+    ("{say: It rains., reply: {matches: '%s'}}", "^Not", "^ted", "no match for: ^ted"),
+    ("{say: It rains., reply: [[Ghent, %s]]}", "Noted", "Oslo", "missing: Ghent or Oslo"),
     ("{say: I like Ghent., summary: %s}", "Odile", "Ghent", "missing: Ghent"),
-    ("{say: Hello., summary: {lacks: %s}}", "Ghent", "Odile", "not expected: Odile"),
+    ("{say: It rains., summary: {lacks: %s}}", "Ghent", "Odile", "not expected: Odile"),
     ("entities: {person: [%s]}", "odile", "Odile, Noor", "missing: Noor"),
     ("entities: {person: [%s]}", "Odile", "Odile, Odile", "missing: Odile"),
     ("entities: {place: [%s]}", "Tartu", "", "not expected: Tartu"),
@@ -51,12 +51,12 @@ def test_each_kind_of_expectation_can_pass_and_can_fail(run, step, right, wrong,
 
 def test_every_difference_is_reported_with_what_was_found(run):
     _, report = run(
-        f"title: Moving\n{START}- say: Hello.\n  reply: no\n- entities:\n    place: Ghent"
+        f"title: Moving\n{START}- say: It rains.\n  reply: no\n- entities:\n    place: Ghent"
     )
     assert report.splitlines() == [
         "FAIL Moving (s.yaml)",
         "  s.yaml:5: the reply",
-        "    after: Hello.",
+        "    after: It rains.",
         "    missing: no",
         "    found:",
         "    | Noted.",
@@ -97,8 +97,8 @@ def test_a_model_gets_the_scripts_clock_threads_and_users(run):
       - {at: 2026-03-12 9:30, say: Odile moved to Tartu.}
       - restart
       - {after: 2 days, say: And then., reply: Scripted, summary: [Odile, 2026-03-14]}
-      - {thread: other, say: Hello.}
-      - {user: bo, say: Hello.}
+      - {thread: other, say: It rains.}
+      - {user: bo, say: It rains.}
     """
     with ChatServer("Scripted.") as server:
         assert run(script, server.model())[0]

@@ -5,6 +5,7 @@ const camera = { x: 0, y: 0, zoom: 1, width: 0, height: 0, framed: ranked };
 const ZOOM = { least: 0.02, most: 6, fitted: 2.2 };
 const LONGEST_LABEL = 28;
 const AREA_PER_LABEL = 7000;
+const FOREMOST = 12;
 const ruler = document.createElement("canvas").getContext("2d");
 const graphemes = new Intl.Segmenter();
 let lit = null; // the entities that stand out, or null for all
@@ -168,18 +169,22 @@ function nameLabels(candidates, room, taken) {
   const isTight = candidates.length >= room;
   const urgency = (entity) => 4 * (entity === state.selected) + 2 * (isTight && entity === hovered) + isLit(entity);
   const dotOf = ({ spot }) => boxAround(spot, 2 * spot.r, 2 * spot.r);
+  const elbowRoomOf = ({ spot }) => boxAround(spot, 30, 24);
   const dots = candidates.map(dotOf);
+  // Where a label must cover dots, it spares those that most need labels of their own.
+  const foremost = candidates.slice(0, FOREMOST).map((entity) => [entity, elbowRoomOf(entity)]);
   const labels = [];
   for (const entity of candidates.toSorted((a, b) => urgency(b) - urgency(a))) {
     if (isTight && labels.length >= room * 0.55) break;
     const { text, width } = (entity.label ??= measured(entity.name, "500 12.5px"));
     const { x, y, r } = entity.spot;
-    if (isTight && urgency(entity) < 2 && !isFree(boxAround(entity.spot, 30, 24), taken)) continue;
+    if (isTight && urgency(entity) < 2 && !isFree(elbowRoomOf(entity), taken)) continue;
     const [across, down] = [r * 1.25 + 3 + width / 2, r * 1.25 + 12];
     const places = sidesOf(entity)
       .map(([dx, dy]) => boxAround({ x: x + dx * across, y: y + dy * down }, width, 19))
       .filter((box) => isFree(box, taken));
-    const box = places.find((each) => isFree(each, dots)) ?? places[0];
+    const spared = foremost.filter(([other]) => other !== entity).map(([, around]) => around);
+    const box = [dots, spared, []].flatMap((others) => places.filter((each) => isFree(each, others)))[0];
     if (!box) continue;
     taken.push((entity.spot.label = box), dotOf(entity));
     labels.push(svg("text", { x: box.x, y: box.y, class: isLit(entity) ? "" : "dim" }, text));
