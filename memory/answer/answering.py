@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from memory.answer import relations
-from memory.answer.holders import other_names, role_holders
+from memory.answer.holders import holders_by_verb, other_names, role_holders
 from memory.answer.inventory import agenda, inventory
 from memory.answer.portrait import portrait
 from memory.answer.question import YES_NO, Question
@@ -29,7 +29,7 @@ def answer(query: Query, library: Library, index: "SearchIndex") -> Answer:
     question = read_question(query, ledger)
     if not question.phrase.words:
         return unknown()
-    for way in (role_holders, other_names, portrait, agenda, inventory):
+    for way in (role_holders, holders_by_verb, other_names, portrait, agenda, inventory):
         if found := way(question, ledger):
             return found
     if relation := relations.relation_asked(question):

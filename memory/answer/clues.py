@@ -10,7 +10,7 @@ from memory.answer.vocabulary import says, stems
 from memory.extract import spans
 from memory.extract.spans import ORGANIZATION, PLACE
 from memory.facts.protocol import Ref
-from memory.facts.roles import covered_by, role_of
+from memory.facts.roles import covered_by, is_occupation, role_of
 from memory.facts.said import Said
 from memory.facts.stems import stem, stems_of, words_of
 from memory.resolve.protocol import Link
@@ -89,6 +89,14 @@ def number_fit(question: Question, said: Said) -> float:
     return 1.0
 
 
+def tells_a_trade(said: Said) -> bool:
+    jobs = (role[0] for word in words_of(said.text) if (role := role_of(word)))
+    is_worded = bool(_clue("trade").search(said.text)) or not said.stems.isdisjoint(
+        stems("working")
+    )
+    return is_worded or any(map(is_occupation, jobs))
+
+
 def has_untagged(question: Question, said: Said) -> bool:
     """Whether words that are no mention could be the answer: "under the mat", "on Tuesdays"."""
     text = _without(said, spans.DATE, spans.NAME)
@@ -98,15 +106,25 @@ def has_untagged(question: Question, said: Said) -> bool:
     if question.asked:
         nouns = role_mentions(question.asked.role, said)
         return any(_is_followed_by_a_name(noun, said, asked) for noun in nouns)
+    if question.wants == NAME:
+        nouns = [ref for term in question.content() for ref in term_mentions(term, said)]
+        if any(_is_followed_by_a_name(noun, said, asked) for noun in nouns):
+            return True
     capitals = (x for x in _CAPITAL.finditer(text) if x.start() > 1 and not role_of(x[0].lower()))
-    if any(stem(word[0].lower()) not in asked | listed("titles") for word in capitals):
+    if any(stem(word[0].lower()) not in asked | stems("titles") for word in capitals):
         return True
     if question.wants == PLACE:
-        return bool(_clue("spot").search(text)) and not question.place_kind
-    is_uncased = said.text.islower() and not asked.issuperset(stems_of(text))
+        is_spot = bool(_clue("spot").search(text)) and not question.place_kind
+        return is_spot or (_is_uncased(said) and bool(_clue("uncased_place").search(text)))
+    is_uncased = _is_uncased(said) and not asked.issuperset(stems_of(text))
     return is_uncased or (
         question.wants in (NAME, ORGANIZATION) and bool(_clue("naming").search(text))
     )
+
+
+def _is_uncased(said: Said) -> bool:
+    """Whether its writer gives names no capitals."""
+    return said.entry.text[said.statement.sentence : said.statement.end].islower()
 
 
 def _is_followed_by_a_name(noun: Ref, said: Said, asked: frozenset[str] | set[str]) -> bool:
@@ -114,5 +132,5 @@ def _is_followed_by_a_name(noun: Ref, said: Said, asked: frozenset[str] | set[st
     word = _WORD.match(said.entry.text, tie.end()) if tie else None
     if tie is None or word is None or stem(word[0].lower()) in asked:
         return False
-    is_uncased = said.text.islower() and not word[0].endswith(("ing", "ed", "s"))
+    is_uncased = _is_uncased(said) and not word[0].endswith(("ing", "ed", "s"))
     return word[0].istitle() or is_uncased or bool(_clue("naming").search(tie[0]))

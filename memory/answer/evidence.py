@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
+from memory.answer import clues
 from memory.answer.matching import match
 from memory.answer.question import Question, Term
 from memory.answer.vocabulary import stems
+from memory.extract.spans import NAME
 from memory.facts import protocol as p
 from memory.facts.ledger import Ledger
 from memory.facts.said import Said
@@ -28,6 +30,7 @@ SITTING = timedelta(hours=1)
 class Evidence:
     said: Said
     own: list[float]  # for each term, how well the statement itself matches it
+    named: list[str]  # the entities that it gives as what a term describes: "the farrier, Jo"
     near: list[float] = field(default_factory=list)  # the same, with its surroundings
 
 
@@ -46,7 +49,7 @@ def gather(
     seqs += [entry.seq for entry, _ in library.recent(question.query.thread, PER_ENTITY)]
     found = {(hit.seq, hit.start) for hit in hits}
     pool = [
-        Evidence(said, [match(term, said) for term in terms])
+        _evidence(said, terms)
         for said in ledger.shelf.read(seqs)
         if len(said.heard.statements) <= MOST_PER_MESSAGE
         or (said.entry.seq, said.statement.sentence) in found
@@ -54,6 +57,24 @@ def gather(
     ]
     _add_surroundings(pool, terms)
     return pool
+
+
+def _evidence(said: Said, terms: Sequence[Term]) -> Evidence:
+    own = [match(term, said) for term in terms]
+    nouns = [
+        ref
+        for term, worth in zip(terms, own, strict=True)
+        if worth == 1 and term.weight == 1 and not (term.entities or term.days)
+        if (term.role or not term.is_name) and said.statement.mood == p.FACT
+        for ref in clues.term_mentions(term, said)
+    ]
+    named = [
+        link.entity_id
+        for link in said.links
+        if link.entity_id and link.span.kind == NAME
+        if any(clues.is_tied(link, noun, said) for noun in nouns)
+    ]
+    return Evidence(said, own, named)
 
 
 def _add_surroundings(pool: list[Evidence], terms: Sequence[Term]) -> None:
@@ -71,6 +92,8 @@ def _add_surroundings(pool: list[Evidence], terms: Sequence[Term]) -> None:
     for one in pool:
         for entity_id in one.said.entities if one.said.statement.mood == p.FACT else ():
             note(entity_id, one.own)
+        for entity_id in one.named:
+            note((entity_id,), one.own)
     asked = {id for term in terms for id in term.entities}
     for before, one in zip([None, *pool], pool, strict=False):
         said = one.said
@@ -80,6 +103,7 @@ def _add_surroundings(pool: list[Evidence], terms: Sequence[Term]) -> None:
             (MESSAGE, best[said.entry.seq]),
         ]
         sources += [(BRIDGE, best[id]) for id in said.entities if id in best and id not in asked]
+        sources += [(CONTINUED, best[id,]) for id in said.entities if (id,) in best]
         if before and _follows(said, before.said):
             sources.append((NEIGHBOUR, best[before.said.entry.seq]))
             if _continues(said, before.said):

@@ -1,10 +1,15 @@
 """Answer with a name: who holds a role, and what else somebody is called."""
 
-from memory.answer.kinship import Kinship
+from collections.abc import Sequence
+
+from memory.answer.kinship import Holder, Kinship
 from memory.answer.question import COUNT, NAME, Question, Term
+from memory.answer.vocabulary import table
 from memory.answer.wording import joined, known, name_of, sentence, unknown
+from memory.extract.spans import PERSON, PLACE
 from memory.facts import roles
 from memory.facts.ledger import Ledger
+from memory.facts.stems import stems_of
 from memory.records import Answer
 from memory.resolve.protocol import SELF
 
@@ -14,11 +19,15 @@ _PART_OF_A_NAME = "(surname|last name|family name|first name) "
 def role_holders(question: Question, ledger: Ledger) -> Answer | None:
     """Answer "Who is my boss's wife?" and "How many sisters do I have?"."""
     asked = question.asked or _own_holders(question, ledger)
-    if asked is None or question.content("talk", "light", "naming") or question.days:
+    if asked is None or question.content("talk", "light", "naming", "workplace") or question.days:
         return None
-    if any(term is not asked for term in question.names) and not question.past:
-        return None
-    ids = [id for id in asked.entities if name_of(id, ledger.library)]
+    # A place that the memory lacks can't narrow it: "our guide in Peru".
+    others = [x for x in question.names if x is not asked and (x.entities or x.type != PLACE)]
+    if others and not question.past:
+        return (
+            _contacts(others[0], ledger) if asked.role == "contact" and not asked.entities else None
+        )
+    ids = [id for id in asked.entities if _may_be_meant(question, name_of(id, ledger.library))]
     if not ids or (question.wants == COUNT and len(ids) < 2):
         return None
     if not question.many and (question.past or roles.is_job(asked.role)):
@@ -29,6 +38,46 @@ def role_holders(question: Question, ledger: Ledger) -> Answer | None:
     count = f"{len(ids)}: " if question.wants == COUNT else ""
     sources = asked.sources or ledger.shelf.read(ledger.library.mentioning(ids[0], 1))
     return known(sentence(count + joined(names)), sources)
+
+
+def _may_be_meant(question: Question, name: str) -> bool:
+    focus = question.focus
+    return bool(name) and not (
+        focus and focus.is_name and not set(focus.stems) <= set(stems_of(name))
+    )
+
+
+def holders_by_verb(question: Question, ledger: Ledger) -> Answer | None:
+    """Answer "Who do I report to?" and "Who is Jo married to?"."""
+    role = next((role for role, source in table("role_verbs").items() if question.has(source)), "")
+    names = question.names
+    if (
+        not role
+        or question.wants != PERSON
+        or len(names) > 1
+        or question.content("role_verbs", "light", "talk")
+    ):
+        return None
+    if role == "contact":
+        return _contacts(names[0], ledger) if names else None
+    kinship = Kinship(ledger)
+    owners = names[0].entities if names else [SELF]
+    return _named(
+        [x for id in owners for x in kinship.holders(id, role, past=question.past)], ledger
+    )
+
+
+def _contacts(firm: Term, ledger: Ledger) -> Answer | None:
+    """Those called a contact there, or else all who are known to work there."""
+    kinship = Kinship(ledger)
+    named = [holder for id in firm.entities for holder in kinship.holders(id, "contact")]
+    return _named(named or [x for id in firm.entities for x in kinship.staff(id)], ledger)
+
+
+def _named(holders: Sequence[Holder], ledger: Ledger) -> Answer | None:
+    found = [(name, x) for x in holders if (name := name_of(x.entity_id, ledger.library))]
+    sources = [said for _, holder in found for said in holder.sources]
+    return known(sentence(joined([name for name, _ in found])), sources) if found else None
 
 
 def _own_holders(question: Question, ledger: Ledger) -> Term | None:

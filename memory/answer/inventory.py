@@ -31,10 +31,20 @@ def inventory(question: Question, ledger: Ledger) -> Answer | None:
     is_talk = any(stem(word.shape) in stems("talk") for word in question.phrase.words)
     if not (is_talk or (question.many and question.focus)):
         return None
-    if question.names and not (question.focus and question.has(r"[POL] \w+s ")):
+    if question.names and not (
+        question.many
+        and question.has(
+            "(all|which|what|list) ~3 (companies|people|places|firms|organi[sz]ations) "
+        )
+    ):
         return None
     types = _types(question, custom)
-    if not types and question.wants == THING and not question.focus:
+    if (
+        not types
+        and question.wants == THING
+        and not question.focus
+        and question.has("(you|we|came|mentioned) ")
+    ):
         types = [type for type in counts if type != DATE]
     if not types:
         return None

@@ -27,10 +27,28 @@ class Kinship:
         found = self._told(owner, role, detail, past)
         if owner and not past and not detail:
             found += self._from_the_other_side(owner, role) + self._along_paths(owner, role)
+            found += self._in_laws(owner, role)
             if not found and roles.inverse_of(role) == "parent":  # a couple share their children
                 partners = self._plain(owner, "partner")
                 found = [x for one in partners for x in self._told(one.entity_id, role)]
         return list({x.entity_id: x for x in found if x.entity_id != owner}.values())
+
+    def staff(self, firm: str) -> list[Holder]:
+        shelf, is_current = self._ledger.shelf, self._ledger.is_current
+        jobs = [(x.subject, x) for x in shelf.claims(p.EMPLOYER, firm) if x.value == firm]
+        jobs += [(x.value, x) for x in shelf.claims(p.ROLE, firm) if x.subject == firm]
+        return [
+            Holder(id, (held.said,))
+            for id, held in dict(jobs).items()
+            if id and id != SELF and is_current(held)
+        ]
+
+    def _in_laws(self, owner: str, role: str) -> list[Holder]:
+        """The mother of the user's partner is the user's mother-in-law."""
+        if roles.paths_of(f"{role}-in-law") != [["partner", role]]:
+            return []
+        is_partner = any(x.entity_id == owner for x in self._plain(SELF, "partner"))
+        return self._told(SELF, f"{role}-in-law") if is_partner else []
 
     def has_left(self, entity_id: str, role: str) -> bool:
         """Whether it is told that they held the role, and no longer do."""
@@ -67,7 +85,12 @@ class Kinship:
             claims = [x for x in claims if not x.claim.detail and x.claim.change != p.ALSO]
         if not roles.is_kin(role):
             claims = [x for x in claims if x.claim.word == role] or claims
-            claims = [x for x in claims if x.claim.subject != p.UNSAID] or claims
+            is_own = [
+                x
+                for x in claims
+                if x.claim.subject != p.UNSAID or x.claim.change in (p.ALSO, p.NEW)
+            ]
+            claims = is_own or claims
         return [Holder(held.value, (held.said,)) for held in claims if held.value]
 
     def _from_the_other_side(self, owner: str, role: str) -> list[Holder]:

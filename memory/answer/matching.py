@@ -85,7 +85,9 @@ def _match_days(term: Term, asked: tuple[date, date], said: Said) -> float:
         if (days := link.span.days) and days[0] <= last and first <= days[1]:
             best = max(best, 1.0 if days[1] - days[0] <= (last - first) * 2 else VAGUE)
         elif link.span.text.casefold() == term.text.casefold():
-            best = max(best, ALIKE if days else 1.0)  # "on Friday", asked after it; "June" the aunt
+            best = max(
+                best, MEMBER if days else 1.0
+            )  # "on Friday", asked after it; "June" the aunt
     is_then = said.days is None and first <= said.entry.at.date() <= last
     return max(best, VAGUE * is_then)
 

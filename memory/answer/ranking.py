@@ -6,19 +6,18 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from memory import wordlists
-from memory.answer import vocabulary
+from memory.answer import clues, vocabulary
 from memory.answer.evidence import NEIGHBOUR, SENTENCE, Evidence, gather
 from memory.answer.matching import MEMBER, VAGUE
 from memory.answer.meaning import closeness
-from memory.answer.question import DATE, LIGHT, THING, YES_NO, Question, Term
-from memory.answer.values import Found, find_value
+from memory.answer.question import DATE, LIGHT, THING, VERB, YES_NO, Question, Term
+from memory.answer.values import TYPED, Found, find_value
 from memory.answer.vocabulary import says, stems
-from memory.extract.spans import PERSON
+from memory.extract.spans import ORGANIZATION, PERSON, PLACE
 from memory.facts import protocol as p
 from memory.facts.ledger import Ledger
-from memory.facts.roles import is_occupation, role_of
 from memory.facts.said import Said
-from memory.facts.stems import stems_of, words_of
+from memory.facts.stems import stems_of
 from memory.resolve.protocol import SELF
 
 if TYPE_CHECKING:
@@ -65,7 +64,7 @@ def candidates(question: Question, ledger: Ledger, index: "SearchIndex") -> list
     rated = [
         (new, one)
         for signals, one in covering[:RATED]
-        if (new := _rated(question, one.said, signals, ledger))
+        if (new := _rated(question, one, signals, ledger))
     ]
     rated.sort(key=lambda pair: -pair[0].score)
     rated = rated[: EMBEDDED * (2 if question.many else 1)]
@@ -97,6 +96,8 @@ def _coverage(
     heavy = [at for at in words if terms[at].weight > LIGHT]
     if any(near[at] < NEIGHBOUR for at in names if terms[at].is_name and not terms[at].role):
         return None
+    if any(own[at] < VAGUE and near[at] < 0.8 for at in names if terms[at] is question.asked):
+        return None
     if (names or not words) and not any(near[at] for at in names or range(len(terms))):
         return None
 
@@ -112,18 +113,21 @@ def _coverage(
         "words_own": share(own),
         "best_word": max((near[at] for at in heavy), default=SENTENCE),
         "worst_noun": min((near[at] for at in words if terms[at].weight == 1), default=SENTENCE),
+        "verb_own": max((own[at] for at in words if terms[at].weight == VERB), default=VAGUE),
         "no_words": float(not heavy),
         "no_names": float(not names),
         "role_missing": max(
             (1 - near[at] for at in names if terms[at].role and not terms[at].entities), default=0.0
         ),
         "focus": near[-1] - VAGUE if focus and not focus.is_optional else 0.0,
+        "choice": float(bool(focus and (focus.is_name or focus.role))),
         "hints": max((near[at] for at, term in plain if term.is_optional), default=0.0),
     }
 
 
-def _rated(question: Question, said: Said, signals: Signals, ledger: Ledger) -> Candidate | None:
+def _rated(question: Question, one: Evidence, signals: Signals, ledger: Ledger) -> Candidate | None:
     """With its value, and the signals that take a closer look."""
+    said = one.said
     found = find_value(question, said, ledger)
     if not found.fit or (tells_an_end(said) and not _asks_of_an_end(question)):
         return None
@@ -132,10 +136,14 @@ def _rated(question: Question, said: Said, signals: Signals, ledger: Ledger) -> 
         return None
     is_former = bool(ledger.changes(said)) and found.said is said and not found.links
     is_source = any(said in term.sources for term in question.terms if term is not question.asked)
+    is_source |= bool(one.named and question.content()[1:]) and len(_surplus(question, said)) < 2
     is_own = question.has("(i|we|me|my|our) ")
     closer = {
         "value": found.fit,
         "standing": found.standing,
+        "relation": float(_suits_relation(question, found)),
+        "update": float(not question.past and not said.stems.isdisjoint(stems("updating"))),
+        "untagged": float(question.wants in TYPED and not found.links),
         "untyped": float(question.wants in (THING, YES_NO)),
         "former": is_former * (-1.0 if question.past else 1.0),
         "nothing_new": float(
@@ -175,10 +183,23 @@ def _may_tell_relation(question: Question, said: Said) -> bool:
         return question.wants in (PERSON, YES_NO) or not (
             question.entities or question.has("(i|we|me|my|our) ")
         )
-    if question.relation != p.TITLE:
+    return question.relation != p.TITLE or clues.tells_a_trade(said)
+
+
+def _suits_relation(question: Question, found: Found) -> bool:
+    """Whether its value is what the relation takes, and no passing visit."""
+    if question.relation == p.TITLE:
         return True
-    jobs = (role[0] for word in words_of(said.text) if (role := role_of(word)))
-    return any(map(is_occupation, jobs)) or not said.stems.isdisjoint(stems("working"))
+    wanted = PLACE if question.relation in (p.HOME, p.ORIGIN) else ORGANIZATION
+    return (
+        bool(question.relation)
+        and found.said.days is None
+        and any(
+            link.span.type == wanted
+            and clues.preposition(link, found.said) in ("in", "at", "with", "for")
+            for link in found.links
+        )
+    )
 
 
 def tells_an_end(said: Said) -> bool:

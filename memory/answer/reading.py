@@ -82,7 +82,7 @@ def _wanted(phrase: Phrase) -> str:
         (match.start(), rank, kind)
         for rank, (kind, source) in enumerate(table("wants"))
         if (match := pattern(source).search(phrase.shape))
-        if kind == NAME or not opening or match.start() < opening.start()
+        if kind == NAME or not opening or match.start() <= opening.start()
     ]
     return str(min(found)[2]) if found else THING
 
@@ -114,7 +114,9 @@ def _set_focus(question: Question) -> int | None:
         question.place_kind, kind = kind, PLACE
     if kind and question.wants != COUNT and (question.wants, kind) != (NAME, PERSON):
         question.wants = kind
-    is_general = key in stems("general") or (kind in (PLACE, PERSON) and word.shape.islower())
+    is_general = key in stems("general") | stems("general_organization") or (
+        kind in (PLACE, PERSON) and word.shape.islower()
+    )
     is_compound = at > 0 and word.shape == "day" and phrase.words[at - 1].is_noun
     if not direct and (not is_general or is_compound):
         return None

@@ -34,6 +34,12 @@ def from_statements(question: Question, ranked: Sequence[Candidate], ledger: Led
     best = good[0]
     if question.wants == YES_NO:
         return _yes_or_no(question, best.said, ledger)
+    if question.wants != THING and not question.past:
+        held = [one for one in good if () not in ledger.changes(one.found.said)]
+        if not held or held[0].score < best.score - 2 * MARGIN:
+            end = ledger.changes(best.found.said)[()].by
+            return unknown(f"That has changed: {quote(end, library)}", [best.said, end])
+        good, best = held, held[0]
     close = [best]
     if question.many:
         close = [one for one in good if _is_as_good(one, best)]

@@ -2,8 +2,9 @@
 
 from memory.answer import vocabulary
 from memory.answer.kinship import Holder, Kinship
-from memory.answer.question import COUNT, LIGHT, NAME, OTHER, VERB, Question, Term
+from memory.answer.question import COUNT, LIGHT, NAME, OTHER, THING, VERB, Question, Term
 from memory.answer.vocabulary import stems, table
+from memory.answer.wording import name_of
 from memory.extract.spans import DESCRIPTOR, PERSON, PRONOUN
 from memory.facts import roles
 from memory.facts.ledger import Ledger
@@ -17,6 +18,7 @@ from memory.resolve.protocol import SELF
 class TermReader:
     def __init__(self, question: Question, phrase: Phrase, ledger: Ledger) -> None:
         self._question, self._phrase, self._kinship = question, phrase, Kinship(ledger)
+        self._library = ledger.library
         self._roles = {role.head: role for role in role_phrases(phrase)}
         self._used: set[int | None] = set()
 
@@ -31,7 +33,11 @@ class TermReader:
                 self._question.many |= self._phrase.words[role.head].plural
         for at, word in enumerate(self._phrase.words):
             if at not in self._used and (plain := self._word_term(word, self._phrase.before(at))):
+                if at + 1 == focus and word.token.pos_ == "ADJ":  # "which medical condition"
+                    plain.weight = min(plain.weight, 2 * LIGHT)
                 terms.append(plain)
+        if pattern("into [^a-z]*$").search(self._phrase.shape) and self._question.wants == THING:
+            terms.append(Term("hobby", (stem("hobby"), stem("enjoy")), weight=OTHER))
         return terms
 
     def _outermost(self) -> list[RolePhrase]:
@@ -61,6 +67,7 @@ class TermReader:
         holders = self._holders(role, owners)
         self._used.add(role.head)
         if holders:
+            holders = [x for x in holders if name_of(x.entity_id, self._library)] or holders
             is_of = self._phrase.after(role.head).startswith("of ") and role.last == role.head
             self._used |= {
                 *range(role.first, role.head),
@@ -137,8 +144,17 @@ class TermReader:
             return Term(text, own, entities=ids, is_name=True, type=link.span.type)
         own = tuple(stems_of(word.role or word.shape))
         if (
+            own
+            and text.istitle()
+            and before
+            and word.token.pos_ == "PROPN"
+            and not word.role
+            and own[-1] not in stems("empty") | stems("titles")
+        ):
+            return Term(text, own, is_name=True)  # the tagger missed it
+        if (
             not own
-            or (own[-1] in stems("empty") and text != "IT")
+            or (own[-1] in stems("empty") | stems("titles") and text != "IT")
             or (own[-1] == "day" and before.endswith("these "))
         ):
             return None

@@ -8,7 +8,6 @@ from memory.answer import clues
 from memory.answer.matching import positions
 from memory.answer.question import AMOUNT, COUNT, DATE, NAME, Question
 from memory.answer.vocabulary import says
-from memory.answer.wording import name_of
 from memory.extract import spans
 from memory.extract.spans import ORGANIZATION, PERSON, PLACE
 from memory.facts import protocol as p
@@ -38,7 +37,7 @@ def find_value(question: Question, said: Said, ledger: Ledger) -> Found:
         return _amount(question, said, ledger)
     if question.wants not in TYPED:
         return Found(1.0, said)
-    marks = [at for term in question.content() for at in positions(term, said)]
+    marks = [found for term in question.content() if (found := positions(term, said))]
     rated = [
         Found(fit, said, (link,), _standing(question, link, said, marks))
         for link in said.links
@@ -127,7 +126,7 @@ def _is_given(question: Question, link: Link) -> bool:
     if says(question.phrase, "a_choice"):
         return False
     if link.span.kind == spans.NAME and not (question.focus and question.focus.is_name):
-        typed = {key for term in question.terms for key in term.stems}
+        typed = {key for term in question.terms for key in term.stems} | question.stems
         if typed.issuperset(stems_of(link.span.text)):
             return True
     return any(
@@ -148,29 +147,30 @@ def _date_fit(question: Question, link: Link, said: Said) -> float:
     ref = (link.span.start, link.span.end)
     if any(claim.value == ref and claim.change == p.PAST for claim in said.statement.claims):
         return 1.2 if question.past else 0.0
-    if question.has("(did|was|were) ") and not question.has("(say|said) "):
+    if question.has("(did|was|were|since) ") and not question.has("(say|said) "):
         return 1.0 if days[0] <= question.today else 0.7
     if days[1] >= question.today or link.span.yearly:
         return 1.0
     return 0.9 if days[1] > said.entry.at.date() else 0.65
 
 
-def _standing(question: Question, link: Link, said: Said, marks: Sequence[int]) -> float:
-    """Whether it stands where the question's grammar expects the answer."""
+def _standing(question: Question, link: Link, said: Said, marks: Sequence[list[int]]) -> float:
+    """Whether it stands where the question expects it. `marks` are each term's positions."""
     span, before = link.span, clues.preposition(link, said)
     is_owner = said.entry.text[span.end : span.end + 2] in ("'s", "’s")
     is_owner |= span.text.lower() in ("his", "their")
     bonus = 0.0 if is_owner == question.has("whose ") else -0.2
+    firsts = [found[0] for found in marks]
     if asked := clues.stranded(question):
         bonus += 0.25 if before == asked else -0.1 * bool(before)
     if question.wants == PERSON and not asked:
         is_object = says(question.phrase, "who_as_object")
-        bonus -= 0.15 * (not is_object and before in clues.listed("placing") - {"from"})
-        bonus += 0.1 * any((span.start > at) == is_object for at in marks)
-    elif marks:
-        bonus += 0.04 * any(span.start > at for at in marks)
-    gaps = (max(at - span.end, span.start - at, 0) for at in marks)
-    return bonus - min(0.15, min(gaps, default=0) / 300)
+        bonus -= 0.25 * (not is_object and before in clues.listed("placing") - {"from"})
+        bonus += 0.1 * any((span.start > at) == is_object for at in firsts)
+    else:
+        bonus += 0.04 * any(span.start > at for at in firsts)
+    gaps = [min(max(at - span.end, span.start - at, 0) for at in found) for found in marks]
+    return bonus - min(0.15, sum(gaps) / max(1, len(gaps)) / 300)
 
 
 def _with_listed(

@@ -29,6 +29,17 @@ def relation_claims(clause: Clause) -> Iterator[Claim]:
             if last not in taken:
                 taken.add(last)
                 yield from _claims(clause, relation, change, first, last)
+    if clause.mood in (p.WISH, p.HYPOTHETICAL) and (
+        granted := pattern(rules("taken_for_granted")).search(phrase.shape)
+    ):
+        first, last = phrase.ends(granted)
+        for subject in subjects_of(clause, first) if last >= clause.firm else ():
+            yield Claim(p.EMPLOYER, subject, phrase.words[last].ref, change=p.LOOSE)
+    yield from _endings(clause)
+
+
+def _endings(clause: Clause) -> Iterator[Claim]:
+    phrase = clause.phrase
     for relation, word, source in rules("endings"):
         ending = pattern(source).search(phrase.shape)
         if ending and (first := phrase.ends(ending)[0]) < clause.firm:

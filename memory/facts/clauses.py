@@ -1,10 +1,11 @@
 """Split a sentence into clauses that can stand alone."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from memory.facts.protocol import FACT
-from memory.facts.shape import Phrase, Word, cue
+from memory.facts.shape import Phrase, Word, cue, pattern
 from memory.facts.stems import listed
 
 FINITE = ("VBZ", "VBD", "VBP", "MD")
@@ -32,7 +33,7 @@ def split(words: Sequence[Word]) -> list[Clause]:
     lead: list[Word] = []
     while at < len(words):
         after = at
-        while after < len(words) and words[after].shape in listed("joiners"):
+        while after < len(words) and _is_joiner(words[after]):
             after += 1
         between = tuple(word.shape for word in words[at:after])
         left, right = words[start:at], words[after : after + SUBJECT_REACH]
@@ -54,6 +55,15 @@ def split(words: Sequence[Word]) -> list[Clause]:
     return clauses
 
 
+def _is_joiner(word: Word) -> bool:
+    return word.shape in listed("joiners") or _is_stop(word.shape)
+
+
+def _is_stop(shape: str) -> bool:
+    """In chat, an emoji ends a sentence."""
+    return shape in (";", ".") or (shape != "°" and unicodedata.category(shape[0]) == "So")
+
+
 def _is_complete(left: Sequence[Word]) -> bool:
     """Whether these words have a main verb."""
     if left[0].shape in listed("subordinators"):
@@ -67,7 +77,7 @@ def _is_complete(left: Sequence[Word]) -> bool:
 
 
 def _stands_alone(left: Sequence[Word], between: Sequence[str], right: Sequence[Word]) -> bool:
-    if ";" in between or left[0].shape == "not":
+    if any(map(_is_stop, between)) or left[0].shape == "not":
         return True
     if right[0].shape == "not" and len(right) > 1:
         return right[1].shape not in ("that", "to", "yet", "much", "too", "very", "really", "sure")
@@ -95,7 +105,8 @@ def _stands_alone(left: Sequence[Word], between: Sequence[str], right: Sequence[
 
 def _shares_subject(left: Sequence[Word], between: Sequence[str], right: Sequence[Word]) -> bool:
     verb = next((word for word in right if word.shape not in listed("fillers")), right[0])
-    if not (verb.is_verb and verb.token.tag_ in FINITE and _is_complete(left)):
+    is_finite = verb.is_verb and verb.token.tag_ in FINITE
+    if not ((is_finite or cue("surely_a_verb").match(Phrase(right).shape)) and _is_complete(left)):
         return False
     if any(word.shape in ("who", "which", "that") for word in left):
         return False
@@ -106,6 +117,8 @@ def _shares_subject(left: Sequence[Word], between: Sequence[str], right: Sequenc
 
 
 def _subject_words(left: Sequence[Word]) -> list[Word]:
+    if left[-1].shape == "P" and pattern("^~4 is (called |named )?P $").match(Phrase(left).shape):
+        return [left[-1]]
     verb = next((at for at, word in enumerate(left) if word.is_verb), 0)
     before = [word for word in left[:verb] if word.shape not in listed("fillers")]
     subject = next((word.token for word in before if word.token.dep_ in SUBJECTS), None)

@@ -60,6 +60,9 @@ def _parts(clause: Clause) -> Iterator[Clause]:
     mark = min((at for at in marks if isinstance(at, int)), default=0)
     openers = (listed("relatives") | listed("subordinators") | {"("}) - {"that", "as"}
     cut = next((at for at in range(mark, verb + 1, -1) if words[at].shape in openers), None)
+    if cut is None:
+        is_aside = mark > verb + 1 and words[mark - 1].shape == "," and len(words) - mark > 4
+        cut = mark if is_aside and not phrase.has("condition") else _run_on(phrase, verb, mark)
     if (contrast := cue("contrast").search(phrase.shape)) and contrast[1] != "not" and not mark:
         cut = phrase.index(contrast.start()) or None
     if cut is None or _hangs_on_condition(phrase, cut):
@@ -68,6 +71,21 @@ def _parts(clause: Clause) -> Iterator[Clause]:
     end = cut - (words[cut - 1].shape == ",")
     yield Clause(Phrase(words[:end]), clause.joiners, clause.lead)
     yield Clause(Phrase(words[cut:]))
+
+
+def _run_on(phrase: Phrase, verb: int, mark: int) -> int | None:
+    """Where chat starts a new sentence with no stop: "my tutor is Jo she thinks I'm ready"."""
+    words = phrase.words
+    starts = range(mark, max(verb + 1, mark - 3), -1)
+    return next(
+        (
+            at
+            for at in starts
+            if words[at].shape in ("i", "he", "she", "we", "they")
+            and words[at - 1].shape in ("P", "O", "L", "D", "lol")
+        ),
+        None,
+    )
 
 
 def _hangs_on_condition(phrase: Phrase, cut: int) -> bool:

@@ -9,13 +9,13 @@ from memory.extract.sentences import sentences
 from memory.facts import protocol as p
 from memory.facts.asking import asks
 from memory.facts.claims import relation_claims, title_claims
-from memory.facts.clauses import Clause, split
+from memory.facts.clauses import LONGEST_CLAUSE, Clause, split
 from memory.facts.events import contrast_claims, event_claims, stop_claims, topics_of
 from memory.facts.moods import with_moods
 from memory.facts.protocol import Claim, Statement, claim_tag, revision_tag
-from memory.facts.role_claims import role_claims
+from memory.facts.role_claims import named_afterwards, role_claims
 from memory.facts.roles import family_of
-from memory.facts.shape import Phrase, Word, pattern, words_in
+from memory.facts.shape import Phrase, Word, cue, words_in
 from memory.log import Entry
 from memory.resolve.protocol import Link
 
@@ -29,15 +29,17 @@ BARE_CORRECTION = 8  # a sentence this short may only announce one: "Sorry, my m
 def read_statements(entry: Entry, doc: "Doc", links: Sequence[Link]) -> list[Statement]:
     statements: list[Statement] = []
     earlier: list[Word] = []
+    previous: Clause | None = None
     is_announced = False
     for start, end, words in sentence_words(doc, entry.text, links):
         is_correction = Phrase(words).has("correction")
         for clause in with_moods(split(words), asks(entry.text[start:end])):
             clause.earlier, clause.sentence = earlier, start
-            before = statements[-1] if statements else None
-            claims = _claims(clause, before, is_correction or is_announced)
+            claims = list(_claims(clause, is_correction or is_announced))
+            if previous and clause.mood != p.QUESTION:
+                claims += _sequel_claims(clause, previous, statements[-1])
             statements.append(_statement(entry, clause, list(dict.fromkeys(claims))))
-            earlier = [*earlier, *clause.phrase.words][-EARLIER_WORDS:]
+            earlier, previous = [*earlier, *clause.phrase.words][-EARLIER_WORDS:], clause
         has_values = any(word.shape.isupper() for word in words)
         is_announced = is_correction and len(words) <= BARE_CORRECTION and not has_values
     return statements
@@ -58,7 +60,7 @@ def sentence_words(
             yield start, end, words_in(own, inside)
 
 
-def _claims(clause: Clause, before: Statement | None, is_correction: bool) -> Iterator[Claim]:
+def _claims(clause: Clause, is_correction: bool) -> Iterator[Claim]:
     if clause.mood == p.QUESTION:
         return
     told = [*relation_claims(clause), *title_claims(clause)]
@@ -71,20 +73,32 @@ def _claims(clause: Clause, before: Statement | None, is_correction: bool) -> It
         taken = {claim.value for claim in told}
         events = event_claims(clause, is_correction)
         yield from (x for x in events if x.relation != p.WHERE or x.value not in taken)
-        yield from _put_right(clause, before)
-    elif clause.mood == p.DENIAL and before and before.mood == p.FACT:
-        yield from contrast_claims(clause, before)
     yield from stop_claims(clause)
 
 
-def _put_right(clause: Clause, before: Statement | None) -> Iterator[Claim]:
-    """Read "Ann isn't my boss. That's Bob." and "She doesn't live in Oslo. It's Bergen."."""
-    match = pattern("^(that|it) is (actually )?[POL] ").match(clause.phrase.shape)
-    if match and before and before.mood == p.DENIAL:
-        value = clause.phrase.words[clause.phrase.ends(match)[1]].ref
-        for claim in before.claims:
-            if claim.change == p.END and not claim.detail:
-                yield replace(claim, value=value, change=p.NEW)
+def _sequel_claims(clause: Clause, previous: Clause, before: Statement) -> Iterator[Claim]:
+    """What a clause claims only together with the one before it."""
+    if clause.mood == p.DENIAL and before.mood == p.FACT:
+        yield from contrast_claims(clause, before)
+    elif clause.mood == p.FACT:
+        yield from named_afterwards(clause, previous)
+        yield from _put_right(clause, previous, before)
+
+
+def _put_right(clause: Clause, previous: Clause, before: Statement) -> Iterator[Claim]:
+    """Read "Ann isn't my boss. That's Bob." and "I'd love to live in Oslo, but it's Bergen."."""
+    match = cue("right_value").match(clause.phrase.shape)
+    if match is None or before.mood == p.FACT:
+        return
+    value = clause.phrase.words[clause.phrase.ends(match)[1]]
+    told = [claim for claim in before.claims if claim.change == p.END]
+    if not told and "but" in clause.joiners:
+        told = list(relation_claims(replace(previous, mood=p.FACT, firm=LONGEST_CLAUSE)))
+    for claim in told:
+        # The words of another sentence would outlive forgetting that one.
+        detail = claim.detail if clause.sentence == previous.sentence else ""
+        if (value.shape == "P") == (claim.relation == p.ROLE):
+            yield replace(claim, value=value.ref, change=p.NEW, detail=detail)
 
 
 def _statement(entry: Entry, clause: Clause, claims: Sequence[Claim]) -> Statement:

@@ -151,7 +151,7 @@ class Revisions:
         old, new = (
             {
                 x.entity_id
-                for s in self._shelf.sentence(one)
+                for s in ([one] if "i" in one.stems else self._shelf.sentence(one))
                 for x in s.links
                 if x.span.type == PERSON
             }

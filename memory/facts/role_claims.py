@@ -11,6 +11,7 @@ from memory.facts.role_phrases import RolePhrase, role_phrases
 from memory.facts.roles import is_job, is_kin
 from memory.facts.shape import Phrase, cue, pattern
 from memory.facts.subjects import referent, subjects_of
+from memory.resolve.protocol import CREATED
 
 _APPOSED = ("", ", ", "( ")
 
@@ -20,6 +21,8 @@ def role_claims(clause: Clause) -> Iterator[Claim]:
     for role in role_phrases(phrase):
         holders, is_asserted = _holders(phrase, role)
         change = _change(clause, phrase, role, is_asserted) if holders else None
+        if not holders and _is_introduced(clause, phrase, role):
+            holders, change = [role.head], p.LOOSE
         owner = _owner(clause, phrase, role) if change is not None else None
         if change is None or owner is None:
             continue
@@ -30,6 +33,32 @@ def role_claims(clause: Clause) -> Iterator[Claim]:
     if "P " in clause.phrase.shape:
         yield from _told_by_verbs(clause)
         yield from _successors(clause)
+
+
+def _is_introduced(clause: Clause, phrase: Phrase, role: RolePhrase) -> bool:
+    """Whether a relative comes up here for the first time. The name may follow later."""
+    link = phrase.words[role.head].link
+    is_new = link is not None and (link.span.kind, link.action) == (DESCRIPTOR, CREATED)
+    is_plain = not cue("former").search(phrase.between(role.first, role.head))
+    return (
+        is_new
+        and is_plain
+        and is_kin(role.role)
+        and role.owner is not None
+        and clause.mood == p.FACT
+    )
+
+
+def named_afterwards(clause: Clause, before: Clause) -> Iterator[Claim]:
+    """Read "Ann has a boyfriend! Bob." and "I found a plumber. His name is Bob."."""
+    if before.mood != p.FACT or not clause.phrase.has("bare_name"):
+        return
+    phrase = Phrase([*before.lead, *before.phrase.words])
+    name = next(word for word in clause.phrase.words if word.shape == "P")
+    for role in list(role_phrases(phrase))[-1:]:
+        owner, change = _owner(before, phrase, role), _change(before, phrase, role, False)
+        if owner is not None and change is not None and not _holders(phrase, role)[0]:
+            yield Claim(p.ROLE, owner, name.ref, role.role, change)
 
 
 def _holders(phrase: Phrase, role: RolePhrase) -> tuple[list[int], bool]:
@@ -74,7 +103,11 @@ def _owner(clause: Clause, phrase: Phrase, role: RolePhrase) -> Ref | None:
         before
     ):
         return referent(phrase.words[phrase.index(has.start())])
-    # "Annika, a vet" tells her trade and no more.
+    if opening := pattern("^(at|over at) O (, )?$").search(before):
+        return phrase.words[before[: opening.end()].split().index("O")].ref
+    if pattern("(hired|booked|chosen|chose|picked|got|using|with) P as $").search(before):
+        return p.UNSAID
+    # "Ann, a vet" tells her trade and no more.
     is_trade = is_job(role.role) and pattern("(P|he|she|i) ~1 (, )?$").search(before)
     return None if is_trade and role.determiner != "the" else p.UNSAID
 

@@ -44,6 +44,11 @@ def role_of(words: str) -> tuple[str, bool] | None:
     return None
 
 
+def when_owned(words: str) -> str:
+    """After a possessive, "little girl" is a daughter."""
+    return str(_own("when_owned").get(words, words))
+
+
 def _group(role: str) -> str:
     found = lexicon.role_of(role)
     return found.group if found else ""

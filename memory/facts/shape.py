@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 from memory import wordlists
 from memory.extract.spans import DATE, DESCRIPTOR, NAME, PERSON, PLACE, PRONOUN
 from memory.facts.protocol import Ref
-from memory.facts.roles import role_of
+from memory.facts.roles import role_of, when_owned
 from memory.facts.stems import listed, spelled_out
 from memory.resolve.protocol import Link
 
@@ -167,7 +167,7 @@ def _with_roles(words: list[Word]) -> list[Word]:
     while at < len(words):
         for size in (3, 2, 1):
             run = words[at : at + size]
-            role = role_of(" ".join(word.shape for word in run)) if len(run) == size else None
+            role = _role_in(words, at, size) if len(run) == size else None
             if role and (size > 1 or _is_used_as_noun(words, at)):
                 last = run[-1]
                 found.append(Word("R", run[0].start, last.end, last.token, last.link, *role))
@@ -176,6 +176,14 @@ def _with_roles(words: list[Word]) -> list[Word]:
             found.append(words[at])
         at += size
     return found
+
+
+def _role_in(words: list[Word], at: int, size: int) -> tuple[str, bool] | None:
+    if "_".join(word.shape for word in words[at : at + 2]) in listed("no_role"):
+        return None
+    text = " ".join(word.shape for word in words[at : at + size])
+    is_owned = at > 0 and words[at - 1].shape in ("'s", *listed("possessives"))
+    return role_of(when_owned(text) if is_owned else text)
 
 
 def _is_used_as_noun(words: list[Word], at: int) -> bool:

@@ -23,6 +23,8 @@ def subjects_of(clause: Clause, index: int) -> list[Ref]:
     index += len(clause.lead)
     for find in (_by_position, _by_parse, _nearest):
         if (at := find(words, index)) is not None:
+            if words[at].shape == "which":  # "she changed jobs, which meant moving"
+                at = 0
             if words[at].shape == "they" and words[at].link is None:
                 return _topic(clause)
             return [

@@ -35,6 +35,8 @@ def succeeded(held: Held, shelf: Shelf, today: date | None) -> Change | None:
     ]
     if claim.relation == p.ROLE and is_job(claim.word):
         found += _new_holder(held, shelf) + _end_of_work(held, held.value, shelf)
+    if claim.relation == p.ROLE and claim.word == "boss":
+        found += _change_of_employer(held, shelf, today)
     elif claim.relation == p.TITLE:
         found += _end_of_work(held, held.subject, shelf)
     return min(found, key=lambda change: (change.by.order, not change.value), default=None)
@@ -59,6 +61,18 @@ def _end_of_work(held: Held, worker: str | None, shelf: Shelf) -> list[Change]:
         for later in (shelf.claims(p.EMPLOYER, worker) if worker else ())
         if later.said.order > held.said.order and later.subject == worker
         if later.claim.change == p.END and not later.claim.value
+    ]
+
+
+def _change_of_employer(held: Held, shelf: Shelf, today: date | None) -> list[Change]:
+    """A boss stays behind with the job."""
+    jobs = [x for x in shelf.claims(p.EMPLOYER, held.subject) if x.subject == held.subject]
+    before = [job for job in jobs if job.said.entry.at <= held.said.entry.at][-1:]
+    return [
+        Change(later.said)
+        for job in before
+        for later in jobs
+        if later.said.entry.at > held.said.entry.at and _retires(later, job, shelf, today)
     ]
 
 
