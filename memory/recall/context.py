@@ -64,7 +64,8 @@ def _recalled(
     room -= _cost(about)
     limit = room // SHORTEST_QUOTE
     related = [*subjects.neighbours, *roster.members(asked.types, MOST_LISTED)]
-    hits = index.search(query, library, limit, related)
+    # A small model that is shown an old question answers that one.
+    hits = [hit for hit in index.search(query, library, limit, related) if not hit.idle]
     best = [hit for hit in hits if hit.score >= hits[0].score - CLOSE_TO_BEST]
     room -= quotes.add(best, int(room * BEST_SHARE))
 

@@ -16,6 +16,8 @@ Array = NDArray[Any]
 PAUSE = 6 * 3600  # seconds of silence in a thread that end a conversation
 NEWS_WINDOW = 5000  # a term is news unless it is among this many last ones
 SHORTLIST = 2000  # sentences whose similarity is computed in full
+MOST_COPIES = 3  # of the same words by the same speaker; earlier ones are stale
+SHORT_QUESTION = 3  # terms; a longer one tends to tell something too
 NOWHERE = -1
 
 
@@ -56,6 +58,8 @@ class Corpus:
         self.length, self.news = Column(np.float32), Column(np.float32)  # in terms
         self.asking = Column(np.float32)  # the share of its text that is questions
         self.event = Column(np.bool_)
+        self.idle = Column(np.bool_)  # the user's own small talk, or a short question
+        self._wording, self.stale = Column(np.int64), Column(np.bool_)
 
     def __len__(self) -> int:
         return len(self.seq.rows)
@@ -72,7 +76,9 @@ class Corpus:
         self._describe_passages(sentences, terms, opens)
         self._add_sentences(sentences, terms, opens)
         self._add_vectors([data for _, data in unpacked], len(sentences))
-        self._add_passages([entries[first] for first in np.flatnonzero(opens)])
+        owners = [entries[first] for first in np.flatnonzero(opens)]
+        self._add_passages(owners)
+        self._mark_copies(owners, sentences["start"][opens].tolist())
 
     def _describe_passages(self, sentences: Array, terms: Array, opens: Array) -> None:
         firsts, flags = np.flatnonzero(opens), sentences["flags"]
@@ -128,11 +134,27 @@ class Corpus:
         self.time.extend(times)
         known = self.speakers
         self.speaker.extend([known.setdefault(entry.speaker, len(known)) for entry in entries])
+        length, asking = self.length.rows[rows.start :], self.asking.rows[rows.start :]
+        is_slight = length <= SHORT_QUESTION * (asking == 1)
+        self.idle.extend(is_slight & np.array([entry.speaker is None for entry in entries]))
         self.conversation.extend(conversations)
         self.before.extend(before)
         self.after.extend([NOWHERE] * len(entries))
         followed = np.array(before) != NOWHERE
         self.after.rows[np.array(before)[followed]] = np.array(rows)[followed]
+
+    def _mark_copies(self, entries: Sequence[Entry], starts: Sequence[int]) -> None:
+        wordings = [
+            hash((entry.speaker, entry.text[start : start + indexing.PASSAGE_LENGTH]))
+            for entry, start in zip(entries, starts, strict=True)
+        ]
+        self._wording.extend(wordings)
+        self.stale.extend([False] * len(wordings))
+        every = self._wording.rows
+        rows = np.flatnonzero(np.isin(every, wordings))
+        rows = rows[np.lexsort((self.time.rows[rows], every[rows]))]
+        earlier, later = rows[:-MOST_COPIES], rows[MOST_COPIES:]
+        self.stale.rows[earlier[every[earlier] == every[later]]] = True
 
     def similarity(self, vector: Vectors) -> Vectors:
         """Each sentence's cosine: exact for the closest, and judged by signs for the others."""

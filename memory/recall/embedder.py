@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memory import models
+from memory.cores import spread
 from memory.errors import ResourceError
 from memory.settings import Settings
 
@@ -16,7 +17,7 @@ Vectors = NDArray[np.float32]
 Offsets = Sequence[tuple[int, int]]
 
 MAX_TOKENS = 256
-BATCH_TOKENS = 256  # larger batches fall out of the processor's cache and are slower
+BATCH_TOKENS = 128  # larger batches fall out of the processor's cache and are slower
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -50,9 +51,12 @@ class Embedder:
         encoded = [self._tokenizer.encode(_SURROGATE.sub(" ", text)) for text in texts]
         ids = [encoding.ids for encoding in encoded]
         vectors: dict[int, Vectors] = {}
-        for batch in _batches([len(row) for row in ids]):
+
+        def run(batch: list[int]) -> None:
             for i, states in zip(batch, self._run([ids[i] for i in batch]), strict=True):
                 vectors[i] = _pool(states[: len(ids[i])], encoded[i].offsets, parts[i])
+
+        spread(run, list(_batches([len(row) for row in ids])))
         return [vectors[i] for i in range(len(texts))]
 
     def _run(self, rows: Sequence[Sequence[int]]) -> Vectors:

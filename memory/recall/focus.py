@@ -13,6 +13,7 @@ from memory.resolve.protocol import SELF, Link
 
 MOST_ENTITIES = 6
 MOST_DATES = 3
+SHORT_TURN = 12  # tokens; in a longer one, a date's words hardly shift the meaning
 MOST_TERMS = 200
 MOST_MESSAGES = 200  # the last ones, of each entity and each date
 
@@ -58,8 +59,9 @@ def read_focus(
     called = _speakers_named(query, library, speakers)
     dates = [link.span for link in query.links if link.span.days][:MOST_DATES]
     days = [span.days for span in dates if span.days]
-    edits = [(span.start, span.end, "") for span in dates]
-    edits += [(start, end, "I") for start, end in called]
+    edits = [(start, end, "I") for start, end in called]
+    if called or len(query.doc) <= SHORT_TURN:
+        edits += [(span.start, span.end, "") for span in dates]
     terms = (
         term
         for token in query.doc
@@ -71,7 +73,7 @@ def read_focus(
         if link.entity_id and any(start == link.span.start for start, _ in called):
             weights.pop(link.entity_id, None)
     return Focus(
-        meaning=_reworded(query.text, edits),
+        meaning=gist(_reworded(query.text, edits)),
         terms=list(dict.fromkeys(terms))[:MOST_TERMS],
         speakers=[speaker for own in called.values() for speaker in own],
         topics=[
@@ -126,5 +128,10 @@ def _reworded(text: str, edits: Sequence[tuple[int, int, str]]) -> str:
         elif _POSSESSIVE.match(after):
             new, after = "my", after[2:]
         text, done = before + new + after, start
-    half = PASSAGE_LENGTH // 4  # a long paste has its question at one end or the other
+    return text
+
+
+def gist(text: str) -> str:
+    """What is embedded of a turn. A long paste has its question at one end or the other."""
+    half = PASSAGE_LENGTH // 4
     return text if len(text) <= 2 * half else f"{text[:half]} {text[-half:]}"

@@ -1,5 +1,6 @@
 """Quote what was said, under the day it was said, with the notes that make it safe to read."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -22,8 +23,9 @@ from memory.resolve.protocol import REVIEW, SELF, Link
 HEADING = 'Quotes, oldest first. "I" is the user, unless a speaker is named.'
 FEWEST_WORDS = 7  # a shorter sentence is quoted with the one beside it, or it says too little
 CONTEXT_LENGTH = 200
-MOST_MISSES = 6  # quotes in a row that don't fit
-READ_AHEAD = 12
+MOST_MISSES = 3  # quotes in a row that don't fit
+LEAST_EXTRA = len('- ""\n')
+USUAL_EXTRA = 40  # what the marks, the notes and a day's line add to a sentence
 PART_COST = 160
 
 Offsets = tuple[int, int]
@@ -43,28 +45,31 @@ class Quotes:
         self._library, self._ledger = library, ledger
         self._chosen: dict[int, Quote] = {}
         self._days: set[date] = set()
-        self._lines: set[str] = set()
 
     def add(self, hits: Sequence[Hit], room: int) -> int:
         """Quote the hits in order, as far as they fit, and return the cost."""
-        used = misses = 0
-        ranked = self._read(hits)
-        urgent: list[tuple[Hit, Heard]] = []
-        while misses < MOST_MISSES and (found := urgent.pop() if urgent else next(ranked, None)):
-            hit, heard = found
-            quote = self._widened(heard, hit)
-            if quote is None:
-                continue
-            extra = self._extra_cost(quote)
-            if used + extra > room:
-                misses += 1
-                continue
-            used, misses = used + extra, 0
-            self._chosen[hit.seq] = quote
-            self._days.add(quote.entry.at.date())
-            self._lines.add(quote.line)
-            urgent += self._successors(heard, quote)
-        return used
+        waiting, left, misses = deque(hits), room, 0
+        put_back: set[Hit] = set()
+        while misses < MOST_MISSES and (run := self._likely_to_fit(waiting, left)):
+            heard = self._library.heard([hit.seq for hit in run])
+            # Another thread may have shown the index a later state than this library's.
+            ahead = deque((hit, heard[hit.seq]) for hit in run if hit.seq in heard)
+            while ahead:
+                hit, message = ahead.popleft()
+                if not self._may_add(hit, left):
+                    continue
+                quote = self._widened(message, hit)
+                if hit not in put_back and (newer := list(self._successors(message, quote))):
+                    put_back.add(hit)
+                    ahead.extendleft([(hit, message), *newer])
+                    continue
+                if (extra := self._extra_cost(quote)) > left:
+                    misses += 1
+                    continue
+                left, misses = left - extra, 0
+                self._chosen[hit.seq] = quote
+                self._days.add(quote.entry.at.date())
+        return room - left
 
     def lines(self) -> list[str]:
         in_order = sorted(self._chosen.values(), key=lambda q: (q.entry.at.date(), *_said(q)))
@@ -76,24 +81,34 @@ class Quotes:
     def message_ids(self) -> list[str]:
         return [quote.entry.id for quote in self._chosen.values()]
 
-    def _read(self, hits: Sequence[Hit]) -> Iterator[tuple[Hit, Heard]]:
-        for first in range(0, len(hits), READ_AHEAD):
-            run = hits[first : first + READ_AHEAD]
-            heard = self._library.heard([hit.seq for hit in run])
-            # Another thread may have shown the index a later state than this library's.
-            yield from ((hit, heard[hit.seq]) for hit in run if hit.seq in heard)
+    def _likely_to_fit(self, waiting: deque[Hit], room: int) -> list[Hit]:
+        """Take the next hits. Reading a message is the slow part, so few are read in vain."""
+        run: list[Hit] = []
+        while waiting and room > 0:
+            if self._may_add(hit := waiting[0], room):
+                run.append(hit)
+                room -= hit.end - hit.start + USUAL_EXTRA
+            elif run and self._may_add(hit, SENTENCE_LENGTH + LEAST_EXTRA):
+                break  # it keeps its turn, in case the others leave more room than thought
+            waiting.popleft()
+        return run
 
-    def _widened(self, heard: Heard, hit: Hit) -> Quote | None:
-        """The message's quote with the hit in it, or None if that adds nothing."""
-        text, old = heard.entry.text, self._chosen.get(hit.seq)
+    def _may_add(self, hit: Hit, room: int) -> bool:
+        """Whether it is not quoted yet, and is short enough."""
+        old = self._chosen.get(hit.seq)
         if old and any(start <= hit.start and hit.end <= end for start, end in old.parts):
-            return None
+            return False
+        return hit.end - hit.start + LEAST_EXTRA <= room
+
+    def _widened(self, heard: Heard, hit: Hit) -> Quote:
+        """The message's quote with the hit in it."""
+        text, old = heard.entry.text, self._chosen.get(hit.seq)
         added = (hit.start, hit.end) if old else _in_context(text, hit.start, hit.end)
         parts = _joined(text, [*(old.parts if old else ()), added])
         speaker = f"{safe_name(heard.entry.speaker)}: " if heard.entry.speaker else ""
         notes = "; ".join(dict.fromkeys(self._notes(heard, parts)))
         line = f'- {speaker}"{_excerpt(text, parts)}"' + (f" ({notes})" if notes else "")
-        return None if not old and line in self._lines else Quote(heard.entry, parts, line)
+        return Quote(heard.entry, parts, line)
 
     def _extra_cost(self, quote: Quote) -> int:
         if old := self._chosen.get(quote.entry.seq):
@@ -119,11 +134,11 @@ class Quotes:
 
     def _referent(self, link: Link) -> str:
         """Who a pronoun or a role stands for, as the quote itself doesn't say."""
-        if link.entity_id in (None, SELF) or listed("speakers").intersection(
-            words(link.span.text)[-1:]
-        ):
+        if not link.entity_id or link.entity_id == SELF:
             return ""
-        profile = self._library.profile(link.entity_id or "")
+        if listed("speakers").intersection(words(link.span.text)[-1:]):
+            return ""
+        profile = self._library.profile(link.entity_id)
         return safe_name(profile.name) if profile else ""
 
     def _doubt_note(self, link: Link) -> Iterator[str]:
@@ -147,7 +162,7 @@ class Quotes:
                 yield f"former fact{what}, no longer true since {change.by.entry.at.date()}"
 
     def _successors(self, heard: Heard, quote: Quote) -> Iterator[tuple[Hit, Heard]]:
-        """What took the place of a former fact, as it would mislead to show that alone."""
+        """What took the place of a former fact, and so has the first claim on the room."""
         for said in self._statements(heard, quote.parts):
             for change in self._ledger.changes(said).values():
                 entry, own = change.by.entry, change.by.statement

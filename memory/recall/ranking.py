@@ -15,6 +15,7 @@ MEANING = 10.0  # for a cosine of 1
 SPEAKER = 3.0
 DATE = 3.0
 NEARBY = 0.2  # of each adjacent passage's score, and half as much of the next one's
+REPLY = 0.15  # of the score of the question before it
 CONVERSATION = 0.3  # of the best score in the same conversation
 NEWS = 0.5
 CONTENT = 1.0
@@ -38,7 +39,8 @@ class Scores:
 
 def score(corpus: Corpus, focus: Focus, vector: Vectors | None) -> Scores:
     passages, sentences = _keywords(corpus, focus)
-    matches = passages > 0
+    by_keyword = passages > 0
+    matches = by_keyword.copy()
     if vector is not None:
         cosines = corpus.similarity(vector)
         best = np.full(len(corpus), -1, np.float32)
@@ -46,10 +48,13 @@ def score(corpus: Corpus, focus: Focus, vector: Vectors | None) -> Scores:
         matches |= best >= LEAST_COSINE
         passages += MEANING * (best - best.mean())
         sentences += MEANING * cosines
-    asked_for = _speakers(corpus, focus) + _dates(corpus, focus)
+    dated = _dates(corpus, focus)
+    asked_for = _speakers(corpus, focus) + dated
     passages += _surroundings(corpus, passages) + asked_for + _worth(corpus)
     # An answer often shares no word with the question, while the message before it does.
     matches |= (asked_for > 0) | np.append(matches, False)[corpus.before.rows]
+    matches &= ~corpus.idle.rows | by_keyword
+    matches &= ~corpus.stale.rows | (dated > 0)
     return Scores(np.where(matches, passages, -np.inf), sentences)
 
 
@@ -92,7 +97,8 @@ def _surroundings(corpus: Corpus, scores: Array) -> Array:
         nearby += own[step] + np.append(own[step], np.float32(0))[step] / 2
     best = np.zeros_like(scores)
     np.maximum.at(best, corpus.conversation.rows, own[:-1])
-    total: Array = NEARBY * nearby + CONVERSATION * best[corpus.conversation.rows]
+    asked = np.append(own[:-1] * (corpus.asking.rows > 0), np.float32(0))[corpus.before.rows]
+    total: Array = NEARBY * nearby + REPLY * asked + CONVERSATION * best[corpus.conversation.rows]
     return total
 
 

@@ -1,6 +1,6 @@
 """List the entities by type: all of them while they fit, or the latest and a count."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from memory import wordlists
@@ -15,6 +15,7 @@ from memory.resolve.profile import Profile
 PLACE_KINDS = ("city", "region", "country")
 LONGEST_QUESTION = 40  # tokens
 SHORTEST_ENTRY = 6  # the cost of a short name and its comma
+USUAL_ENTRY = 14
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,9 +73,13 @@ class Roster:
         room += self._cost(types)
         if sum(self.counts[type] for type in types) * SHORTEST_ENTRY > room:
             return 0
-        lines = {type: _whole(type, self._names(type, self.counts[type])) for type in types}
-        if sum(cost(line) + 1 for line in lines.values()) > room:
-            return 0
+        lines = {}
+        for type in types:
+            names = self._names(type, room)
+            lines[type] = _whole(type, names)
+            room -= cost(lines[type]) + 1
+            if room < 0 or len(names) < self.counts[type]:
+                return 0
         before = self._cost(types)
         self._lines |= lines
         self._complete.update(types)
@@ -95,7 +100,7 @@ class Roster:
 
     def _line(self, type: str, room: int) -> str:
         count = self._count(type)
-        names = self._names(type, min(count, max(room, 0) // SHORTEST_ENTRY + 1))
+        names = self._names(type, room)
         if len(names) == count and cost(line := _whole(type, names)) < room:
             self._complete.add(type)
             return line
@@ -120,14 +125,23 @@ class Roster:
     def _latest(self, type: str, limit: int) -> list[Profile]:
         return self._profiles(type, limit) if type in self.counts else self._of_kind(type)[:limit]
 
-    def _names(self, type: str, limit: int) -> list[str]:
-        return [safe_name(profile.name) for profile in self._latest(type, limit)]
+    def _names(self, type: str, room: int) -> list[str]:
+        """The last mentioned, as many as fit."""
+        return leading(self._all_names(type, max(room, 0) // USUAL_ENTRY + 1), room, ", ")
+
+    def _all_names(self, type: str, step: int) -> Iterator[str]:
+        count = self._count(type)
+        for done in range(0, count, step):
+            latest = self._latest(type, min(done + step, count))
+            yield from (safe_name(profile.name) for profile in latest[done:])
 
 
 def _whole(type: str, names: Sequence[str]) -> str:
+    # A date's name may be "tomorrow", long after.
+    mentioned = "mentioned, as worded at the time," if type == DATE else "mentioned"
     if len(names) == 1:
-        return f"The one {_singular(type)} mentioned is {names[0]}."
-    return f"The {len(names)} {_plural(type)} mentioned are {_series(names[::-1])}."
+        return f"The one {_singular(type)} {mentioned} is {names[0]}."
+    return f"The {len(names)} {_plural(type)} {mentioned} are {_series(names[::-1])}."
 
 
 def _cut(type: str, count: int, names: Sequence[str]) -> str:

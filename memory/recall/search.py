@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import islice
 
@@ -10,8 +11,8 @@ import numpy as np
 from memory.library import Library, Query
 from memory.recall import ranking
 from memory.recall.corpus import Array, Corpus
-from memory.recall.embedder import load_embedder
-from memory.recall.focus import read_focus
+from memory.recall.embedder import Vectors, load_embedder
+from memory.recall.focus import gist, read_focus
 from memory.recall.indexing import model_mark
 from memory.settings import Settings
 
@@ -28,6 +29,7 @@ class Hit:
     start: int
     end: int
     score: float
+    idle: bool = False  # its message is small talk or a short question by the user
 
 
 class SearchIndex:
@@ -38,6 +40,15 @@ class SearchIndex:
         self._lock = threading.Lock()
         self._epoch: str | None = None
         self._corpus = Corpus(0, 0)
+        self._foreseen: dict[str, Future[Vectors]] = {}
+
+    def foresee(self, text: str) -> None:
+        """Embed the next search's text on another core, while this one parses and resolves it."""
+        # In a group chat, the text is reworded first. An empty index needs no vector.
+        if list(self._corpus.speakers) == [None] and (embedder := load_embedder(self.settings)):
+            pool = ThreadPoolExecutor(1, "memory-query")
+            self._foreseen = {gist(text): pool.submit(embedder.embed, [gist(text)])}
+            pool.shutdown(wait=False)
 
     def search(
         self, query: Query, library: Library, limit: int, related: Iterable[str] = ()
@@ -48,8 +59,7 @@ class SearchIndex:
             if not len(corpus) or limit < 1:
                 return []
             focus = read_focus(query, library, [name for name in corpus.speakers if name], related)
-            embedder = load_embedder(self.settings) if focus.terms else None
-            vector = embedder.embed([focus.meaning])[0] if embedder else None
+            vector = self._vector(focus.meaning) if focus.terms else None
             return _hits(corpus, ranking.score(corpus, focus, vector), limit)
 
     def latest(self, library: Library, limit: int) -> list[Hit]:
@@ -58,8 +68,16 @@ class SearchIndex:
             corpus = self._catch_up(library)
             if not len(corpus) or limit < 1:
                 return []
+            times = np.where(corpus.idle.rows | corpus.stale.rows, -np.inf, corpus.time.rows)
             unranked = np.zeros(len(corpus.sentence.rows), np.float32)
-            return _hits(corpus, ranking.Scores(corpus.time.rows, unranked), limit)
+            return _hits(corpus, ranking.Scores(times, unranked), limit)
+
+    def _vector(self, text: str) -> Vectors | None:
+        foreseen, self._foreseen = self._foreseen.get(text), {}
+        if (embedder := load_embedder(self.settings)) is None:
+            return None
+        vector: Vectors = (foreseen.result() if foreseen else embedder.embed([text]))[0]
+        return vector
 
     def _catch_up(self, library: Library) -> Corpus:
         epoch = library.epoch()
@@ -94,5 +112,6 @@ def _hits(corpus: Corpus, scores: ranking.Scores, limit: int) -> list[Hit]:
     own = own - FURTHER_SENTENCE * (behind > 0) - SENTENCE_WEIGHT * behind
     best = np.argsort(-own, kind="stable")[:limit]
     seqs = np.repeat(corpus.seq.rows[passages], sizes)
-    columns = (seqs, sentences["start"], sentences["end"], own)
+    idle = np.repeat(corpus.idle.rows[passages], sizes)
+    columns = (seqs, sentences["start"], sentences["end"], own, idle)
     return list(map(Hit, *(column[best].tolist() for column in columns)))

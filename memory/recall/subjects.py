@@ -1,9 +1,11 @@
-"""Short sentences on the entities that a turn names, and on their neighbours."""
+"""Short sentences on the entities that a turn names, and on their relations."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from memory.extract.spans import ORGANIZATION
 from memory.facts.ledger import Ledger
+from memory.facts.protocol import HOME
 from memory.library import Library, Query
 from memory.recall.focus import named_in
 from memory.recall.indexing import token_terms
@@ -71,6 +73,9 @@ def _sentence(relation: Relation, library: Library) -> str:
     if not (subject and other):
         return ""
     label = safe_name(relation.label.replace("_", " "))
+    profile = library.profile(relation.subject_id) if relation.subject_id else None
+    if relation.label == HOME and profile and profile.type == ORGANIZATION:
+        label = "location"
     owner = "The user" if relation.subject_id in (None, SELF) else subject
     return f"{owner}'s {'' if relation.current else 'former '}{label} is {other}."
 

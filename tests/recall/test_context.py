@@ -31,6 +31,12 @@ def test_a_small_memory_is_shown_whole_whatever_the_turn(memory):
     assert "Brindle Corp" in line_with(context, "organization")
 
 
+def test_small_talk_and_short_questions_are_not_quoted(memory):
+    say(memory, "hi", "Where does Imogen live?", "thanks!")
+    ids = say(memory, "Imogen is a pilot.", "Should I buy Imogen a telescope for her birthday?")
+    assert set(memory.context("Where does Imogen live?", at=THURSDAY).message_ids) == set(ids)
+
+
 def test_all_entities_are_listed_while_they_fit(crowded, people):
     listed = line_with(crowded.context("What is my locker code?", at=THURSDAY), "people")
     assert all(person in listed for person in people)
@@ -64,6 +70,14 @@ def test_a_former_fact_is_marked_and_the_current_one_is_not(memory):
     assert "no longer true since 2026-03-12" in line_with(context, "Noor works at Halvex.")
     assert "no longer true" not in line_with(context, "has left")
     assert "Noor's employer is Quillon." in context.text
+
+
+def test_no_budget_shows_a_former_fact_without_the_current_one(memory):
+    old = memory.add("Noor lives in Ghent.", at=THURSDAY - timedelta(days=30))
+    [new] = say(memory, "Noor has moved to Tartu.")
+    contexts = (memory.context("Is Noor living in Ghent?", n, THURSDAY) for n in range(50, 200, 10))
+    cited = {frozenset(context.message_ids) for context in contexts}
+    assert cited - {frozenset()} == {frozenset([new]), frozenset([old, new])}
 
 
 def test_relative_dates_count_from_when_they_were_said(memory):

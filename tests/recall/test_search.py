@@ -55,6 +55,30 @@ def test_a_reply_is_found_by_the_question_before_it(memory):
     assert reply in [fact.message_id for fact in found]
 
 
+def test_small_talk_is_no_match_and_an_old_question_is_one_by_keyword(memory):
+    ids = say(memory, "I had lunch at the pier.", "hi", "thanks!", "Is lunch ready?", "Why?")
+    assert [fact.message_id for fact in memory.search("lunch")] == [ids[0], ids[3]]
+
+
+def test_a_routine_message_is_found_three_times_and_on_any_day_asked_for(crowded):
+    found = crowded.search("the dripping tap", limit=20, at=THURSDAY)
+    days = sorted(str(fact.at.date()) for fact in found if "tap" in fact.text)
+    assert days == ["2026-02-25", "2026-03-02", "2026-03-07"]
+    assert best(crowded, "Was the tap dripping on 5 February?").message_id == "chore on 2026-02-05"
+
+
+def test_a_turn_is_embedded_once_and_a_foreseen_vector_serves_no_other(crowded, monkeypatch):
+    question = "Do I play a musical instrument?"
+    expected = crowded.search(question)
+    embedder, index, embedded = load_embedder(Settings()), crowded._engine.index("ana"), []
+    embed = embedder.embed
+    monkeypatch.setattr(embedder, "embed", lambda texts: embedded.extend(texts) or embed(texts))
+    for foreseen in (question, "Which medicines must I avoid?"):
+        index.foresee(foreseen)
+        assert crowded.search(question) == expected
+    assert embedded.count(question) == 2
+
+
 def test_one_sentence_is_found_deep_in_a_long_paste(memory):
     filler = "".join(f"Item {n} of the minutes was approved without debate. " for n in range(60))
     [id] = say(memory, f"{filler}The spare key is under the blue flowerpot. {filler}")
