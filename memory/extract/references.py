@@ -8,21 +8,29 @@ from typing import TYPE_CHECKING
 from memory.extract import roles
 from memory.extract.roles import JOB, KIN, NOUN, PET, SOCIAL, Role
 from memory.extract.spans import DESCRIPTOR, NAME, ORGANIZATION, PERSON, PRONOUN, Span
+from memory.resolve.protocol import Known
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
 
 MOST_MODIFIERS = 3
 LONGEST_ROLE = 5  # tokens, as in "sister-in-law"
-_POSSESSIVES = ("my", "our", "his", "her", "their", "your", "its")
+_POSSESSIVES = ("my", "our", "his", "her", "their", "your", "its", "whose")
+_BEFORE_A_PHRASE = (*_POSSESSIVES, "the", "a", "an", "this", "as", ",", ";")
 _APOSTROPHES = ("'s", "’s", "'", "’")
 _MODIFIERS = ("ADJ", "NOUN", "PROPN", "NUM")
-_NAMING = re.compile(r"(?:[ ,:(]+(?:called|named))?[ ,:(]+")
+_NAMING = re.compile(
+    r"(?: (?:at|from|in|of|for|on|now|today)\b[^,.;:!?()]{0,25}?(?=,| called| named))?"
+    r"(?:[ ,:(]+(?:called|named|by the name of))?[ ,:(]+"
+)
+_DEFINES = re.compile(r" (?:is|was|at|for|of|here)\b|['’]s name|:|\)| ?=")
+_IS_NAMED = re.compile(r"(?: is| was|['’]s name is)?(?: called| named)? ")
+_APPOINTS = re.compile(r"\b(?:(?:over|up|in|started|starts|joined) as|promoted to|made|now) $")
 
 
-def find_references(doc: "Doc", spans: Sequence[Span]) -> list[Span]:
+def find_references(doc: "Doc", spans: Sequence[Span], known: Known | None = None) -> list[Span]:
     """The roles and pronouns outside these spans. A role's phrase includes its owner."""
-    return _Finder(doc, spans).find()
+    return _Finder(doc, spans, known).find()
 
 
 @cache
@@ -31,8 +39,8 @@ def _first_words() -> frozenset[str]:
 
 
 class _Finder:
-    def __init__(self, doc: "Doc", spans: Sequence[Span]) -> None:
-        self.doc, self.text = doc, doc.text
+    def __init__(self, doc: "Doc", spans: Sequence[Span], known: Known | None) -> None:
+        self.doc, self.text, self.known = doc, doc.text, known
         self.taken = {at for span in spans for at in range(span.start, span.end)}
         people = [span for span in spans if span.kind == NAME and span.type == PERSON]
         # Where each person's name starts, with its title and without.
@@ -74,21 +82,35 @@ class _Finder:
                 if role := roles.lexicon().get(self.text[token.idx : last.idx + len(last)].lower()):
                     return role, last.i + 1
         role = roles.role_of(token.lower_)
-        if role is None and token.tag_ == "NN" and self._introduces_somebody(token):
+        if role is None and self._may_be_a_role(token) and self._has_a_holder(token):
             role = Role(token.lower_, JOB)
         return role, token.i + 1
 
-    def _introduces_somebody(self, noun: "Token") -> bool:
-        """Whether an unlisted word is used as a role: "my luthier Anselm"."""
-        if not noun.i or noun.nbor(-1).lower_ not in ("my", "our"):
+    def _may_be_a_role(self, noun: "Token") -> bool:
+        is_short = noun.is_upper and 1 < len(noun) < 5
+        if not noun.i or noun.nbor(-1).lower_ not in ("my", "our", "the") or not noun.is_alpha:
             return False
-        if not noun.lower_.endswith(("er", "or", "ist", "ant", "man", "ee")):
-            return False
-        end = noun.idx + len(noun)
-        return any(
-            self.text.startswith(gap, end) and end + len(gap) in self.people
-            for gap in (" ", " is ", " is called ")
+        endings = tuple(roles.listed("agent_endings"))
+        return is_short or (noun.tag_ == "NN" and noun.lower_.endswith(endings))
+
+    def _has_a_holder(self, noun: "Token") -> bool:
+        """Whether an unlisted word is used as a role, here or before: "my luthier Anselm"."""
+        before, end = self._before(noun.nbor(-1)), noun.idx + len(noun)
+        gap = _IS_NAMED.match(self.text, end)
+        start = noun.nbor(-1).idx
+        follows_name = any(
+            before.endswith(link) and start - len(link) in self.names_end for link in (" is ", ", ")
         )
+        is_closed = noun.dep_ in ("attr", "appos")
+        is_owned = noun.nbor(-1).lower_ != "the"
+        precedes_name = gap is not None and gap.end() in self.people
+        if (follows_name and is_closed) or (precedes_name and (is_owned or noun.dep_ == "nsubj")):
+            return True
+        key = roles.key_of(noun.lower_)
+        return bool(self.known and self.known.candidates([key], 1))
+
+    def _before(self, token: "Token") -> str:
+        return self.text[max(0, token.idx - 40) : token.idx].lower().rpartition(". ")[2]
 
     def _name_follows(self, last: "Token") -> bool:
         gap = _NAMING.match(self.text, last.idx + len(last))
@@ -130,13 +152,15 @@ class _Finder:
         """The first of the words that describe this role, if a determiner stands before them."""
         for at in range(first.i - 1, max(-1, first.i - 2 - MOST_MODIFIERS), -1):
             token = self.doc[at]
-            if token.lower_ in (*_POSSESSIVES, "the", "a", "an", "this") or token.tag_ == "POS":
+            if token.lower_ in _BEFORE_A_PHRASE or token.tag_ == "POS":
                 return token.nbor()
             is_hyphen = token.text == "-" and not token.whitespace_
             describes = token.pos_ in _MODIFIERS or token.dep_ in ("amod", "compound")
             is_person = token.idx + len(token) in self.names_end
             if is_person or not (describes or is_hyphen or token.lower_ in roles.listed("former")):
                 break
+            if token.is_sent_start and token.idx not in self.taken and token.pos_ != "NUM":
+                return token  # "Hiring manager is Lena"
         start = first
         while start.i and start.nbor(-1).lower_ in ("new", "old") and first.i - start.i < 1:
             start = start.nbor(-1)
@@ -150,7 +174,11 @@ class _Finder:
             )
         if determiner in ("a", "an", "this"):
             is_new = first.lower_ == "new" and role.group != NOUN
-            return role.type == PERSON and (is_new or self._name_follows(last))
+            is_had = role.group != NOUN and roles.ACQUIRES.search(self._before(first.nbor(-1)))
+            acts = last.dep_ == "nsubj" and role.group in (JOB, SOCIAL) and last.head.tag_ == "VBD"
+            return role.type == PERSON and bool(
+                is_new or is_had or acts or self._name_follows(last)
+            )
         return determiner == "the"
 
     def _stands_bare(self, role: Role, first: "Token", last: "Token") -> bool:
@@ -164,7 +192,10 @@ class _Finder:
         is_title = last.idx in self.people and role.word in ("professor", "doctor")
         if role.group not in (KIN, SOCIAL, JOB, PET) or last.pos_ == "VERB" or is_title:
             return False
-        opens = before is None or bool(first.is_sent_start) or before.is_punct
+        opens = before is None or bool(first.is_sent_start) or not before.text.isalnum()
         is_introduced = first.lower_ == "new" or self._name_follows(last)
+        is_introduced |= bool(self.people and _DEFINES.match(self.text, last.idx + len(last)))
+        if role.group != KIN and _APPOINTS.search(self._before(first)):
+            return True
         acts = last.dep_ in ("nsubj", "nsubjpass") and (opens or role.group == KIN)
         return acts or (opens and is_introduced) or last.idx + len(last) + 1 in self.people

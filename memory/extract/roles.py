@@ -21,7 +21,12 @@ _GROUPS = (  # a list in roles.toml, with the group and gender of its words
     ("female", KIN, "female"),
     ("male", KIN, "male"),
 )
-_OWNER = re.compile(r"^.*(?:['’]s|s['’])\s|^(?:my|our|his|her|their|your|its)\s")
+_OWNER = re.compile(r"^.*(?:['’]s|s['’])\s|^(?:my|our|his|her|their|your|its|whose)\s")
+# What stands before "a sister" or "a cook" when somebody has one.
+ACQUIRES = re.compile(
+    r"(?:\b(?:i|we)|^|(?P<other>\w))(?:['’]ve|['’]s|ve| have| has| also| now| just| finally)*"
+    r"(?:['’]ve|(?:^| )(?:have|has|got|hired|adopted|found|engaged|t[ao]\w+ on)) $"
+)
 _ARTICLES = ("the", "a", "an", "this", "that")
 
 
@@ -73,7 +78,21 @@ def pronouns() -> dict[str, str]:
 def role_of(word: str) -> Role | None:
     if word in lexicon():
         return lexicon()[word]
-    return Role(word, JOB) if word.endswith(tuple(listed("job_endings"))) else None
+    is_job = word.isalpha() and word.endswith(tuple(listed("job_endings")))
+    return Role(word, JOB) if is_job else None
+
+
+def key_of(word: str) -> str:
+    """The index key of all who hold this role."""
+    return "r:" + word
+
+
+def is_doctor(word: str) -> bool:
+    return word in listed("doctors") or word.endswith(("ologist", "ician"))
+
+
+def is_indefinite(phrase: str) -> bool:
+    return phrase.lower().startswith(("a ", "an "))
 
 
 @lru_cache(maxsize=1024)
@@ -95,8 +114,10 @@ def read_phrase(text: str) -> Phrase:
     turn = next((turn for turn in turns if not listed(turn).isdisjoint(before)), "")
     plain = (listed(key) for key in ("empty", "former", "new", "other"))
     which = set(before).difference(*plain)
-    if role.word == "manager" and article == "'s" and not which:
+    if role.word == "manager" and (article in ("'s", "") or turn) and not which:
         role = lexicon()["boss"]
+    if article == "'s" and role.word in table("when_owned"):
+        role = lexicon()[table("when_owned")[role.word]]
     if role.word == "boss":
         which = set()
     return Phrase(role, article, tuple(sorted(which)), turn)

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from memory.extract.roles import KIN, read_phrase, role_of
+from memory.extract.roles import JOB, KIN, NOUN, read_phrase, role_of
 from memory.extract.spans import PERSON
-from memory.resolve import places
+from memory.resolve import places, ties
 from memory.resolve.given import usual_gender
 from memory.resolve.holders import Claim, conflicts, gender_of, holds
 from memory.resolve.levels import EXACT, Level, Veto
@@ -14,7 +14,14 @@ from memory.resolve.protocol import SELF
 from memory.resolve.scene import Scene
 from memory.resolve.words import Form
 
-_GUESSES = (Level.NICKNAME, Level.TYPO, Level.SIMILAR, Level.FRAGMENT, Level.INITIALS)
+_GUESSES = (
+    Level.REORDERED,
+    Level.NICKNAME,
+    Level.TYPO,
+    Level.SIMILAR,
+    Level.FRAGMENT,
+    Level.INITIALS,
+)
 _PLAIN_TITLES = frozenset({"mr", "mrs", "ms", "miss", "mx"})
 
 
@@ -29,6 +36,9 @@ class Clues:
     context: frozenset[str] = frozenset()
     topics: frozenset[str] = frozenset()  # the nouns and names among them
     is_another: bool = False  # "another Sam"
+    is_the_other: bool = False  # "the other Sam"
+    is_named: bool = False  # "a man called Sam"
+    follows_role: bool = False  # "my brother Sam"
     is_correction: bool = False
     is_speaker: bool = False
     has_changed: bool = False  # "Sam is now my boss"
@@ -79,7 +89,9 @@ def doubt(scene: Scene, form: Form, clues: Clues, profile: Profile, level: Level
         return ""
     is_whole = len(form.words) > 1 and level in EXACT
     is_introduced = clues.claim and clues.claim.phrase.article in ("a", "an") and not is_whole
-    if clues.is_another or (is_introduced and (profile.roles or scene.age(profile) is None)):
+    is_introduced = is_introduced and (profile.roles or scene.age(profile) is None)
+    is_named = clues.is_named and not is_whole and profile.roles
+    if clues.is_another or is_introduced or (is_named and (role or level in _GUESSES)):
         return "it is introduced as somebody new"
     if profile.type != PERSON:
         return ""
@@ -87,6 +99,13 @@ def doubt(scene: Scene, form: Form, clues: Clues, profile: Profile, level: Level
         return "it comes with another role"
     if is_whole:
         return ""
+    if role and clues.follows_role and _is_from_elsewhere(scene, role, profile, level):
+        return "it comes with another role"
+    # Nobody calls their own husband "Tom Bradshaw" or "Tom from work".
+    is_formal = level is Level.FULLER and all(" " not in text for text in profile.forms)
+    is_distant = clues.origin or (is_formal and not role and scene.age(profile) != 0)
+    if is_distant and _is_my_family(scene, profile) and support(scene, clues, profile) < 2:
+        return "a relative is seldom named that way"
     if (
         clues.origin
         and profile.origins
@@ -94,6 +113,26 @@ def doubt(scene: Scene, form: Form, clues: Clues, profile: Profile, level: Level
     ):
         return "it is known from somewhere else"
     return _doubt_about_titles(form, clues, profile, level)
+
+
+def _is_from_elsewhere(scene: Scene, role: Claim, profile: Profile, level: Level) -> bool:
+    """ "My brother David" is hardly Dr David Chen, nor is "the plumber, Tom" my son."""
+    if role.word in profile.hints or role.phrase.role.group == NOUN:
+        return False
+    is_family = any(ties.is_family(held[0]) for held in profile.roles)
+    if ties.is_family(role.word):
+        has_job = any(ties.group(held[0]) == JOB for held in profile.roles)
+        is_outsider = has_job or bool(profile.origins) or "dr" in profile.titles
+        return level in _GUESSES if is_family else is_outsider
+    if _is_my_family(scene, profile) or (is_family and role.owner and ties.is_single(role.word)):
+        return True
+    return level is Level.SURNAME and scene.age(profile) not in (0, 1)
+
+
+def _is_my_family(scene: Scene, profile: Profile) -> bool:
+    return any(
+        ties.is_family(word) and scene.current_id(of) == SELF for word, of, *_ in profile.roles
+    )
 
 
 def _doubt_about_titles(form: Form, clues: Clues, profile: Profile, level: Level) -> str:
@@ -129,4 +168,4 @@ def support(scene: Scene, clues: Clues, profile: Profile) -> int:
 
 
 def said_of(profile: Profile) -> set[str]:
-    return {*profile.context, *(held[0] for held in profile.roles)}
+    return {*profile.context, *profile.hints, *(held[0] for held in profile.roles)}

@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from memory.extract import roles
-from memory.extract.spans import DESCRIPTOR, NAME, NAMED_TYPES, PERSON, PRONOUN, Span
+from memory.extract.spans import DESCRIPTOR, NAME, NAMED_TYPES, ORGANIZATION, PERSON, PRONOUN, Span
+from memory.resolve.given import is_given_name
 from memory.resolve.wording import REACH, Wording
 
-_ADVERBS = r"(?:(?:now|also|still|actually|really|just|only|always|usually|mostly|officially) )*"
+_ADVERBS = r"(?:(?:now|also|still|actually|really|just|only|always|obviously|definitely|technically|basically|usually|mostly|officially|currently|apparently) )*"
 _IS = rf"(?: is| was|['’]s| has been| will be| ?=|s) {_ADVERBS}"
-_AT = r"(?: (?:at|from|in|of|on|for|here|there|downstairs|upstairs|next|too)\b[^,.;:!?()]{0,32}?)?"
-_CALLED = r"(?:(?:an? [\w -]{1,25} )?(?:called|named) )"
+_AT = r"(?: (?:at|from|in|of|on|for|here|there|downstairs|upstairs|next|too|today|now)\b[^,.;:!?()]{0,32}?)?"
+_CALLED = r"(?:(?:an? [\w -]{1,25} )?(?:called|named|by the name of) )"
 _MARK = r"(?:, ?|: | ?\(| [-–—] |[–—])"
 
 # Between a role and the name that follows it.
@@ -20,97 +21,70 @@ _ROLE_IS = re.compile(
     rf"{_AT},?(?: who| whose name|['’]?s (?:full |first )?name)?{_IS}{_CALLED}?|{_AT},? {_CALLED}"
     rf"|['’]s name[.:,]? ?{_ADVERBS}(?:it['’]?s |it is )?"
 )
+_RESTATES = re.compile(rf"(?: now)?{_AT}(?:{_IS}|{_MARK})")
+_HEDGES = ("would", "'d", "could", "might", "may", "should", "if", "nearly", "almost")
 _ROLE_MARK = re.compile(rf"{_AT}{_MARK}")
 # Between a name or a pronoun and the role that follows it.
 _IS_ROLE = re.compile(
-    rf"{_AT},?(?: who)?(?:{_IS}| {_ADVERBS}(?:has |is |['’]s )?(?:became|become|"
-    r"(?:\w+ over|start\w+|join\w+(?: us)?|stepp\w+ in) as|going to be|gonna be|replac\w+ \w+ as) )"
+    rf"{_AT},?(?: who| that)?(?:{_IS}|['’]s been |['’]ll be | {_ADVERBS}(?:has |is |['’]s )?"
+    r"(?:became|become|(?:was |been |got )?(?:made|appointed|hired as|promoted to)|happens to be|"
+    r"(?:\w+ over|start\w+|join\w+(?: us)?|stepp\w+ (?:in|up)) as|going to be|gonna be|replac\w+ \w+ as) )"
 )
 _CLOSES = re.compile(
     r"$|\s*[^\w\s'’]|\s(?:who|at|from|in|of|on|for|since|btw|and (?:s?he|his|her))\b"
 )
 _REPORTS = re.compile(r"\b(?:told|tell|tells|telling|asked|gave|sent|showed|promised|remind\w*) $")
-_SUPPOSES = re.compile(r"\b(?:if|whether|wish|pretend|imagine|suppose|dream[te]d?)\b[^,;]*$")
+_TAKES_OVER = re.compile(r"\b(?:now|became|become|over|up|promoted|made|replac\w+)\b")
 
 _GOES_BY = (
     rf"{_ADVERBS}(?:go(?:es)? by|going by|went by|answers to|prefers(?: to be called)?|a\.?k\.?a\.?|"
     r"(?:is |['’]s )?(?:also |better )?known (?:to \w+ )?as|(?:is |['’]s )?short for|stands for|née|"
     r"(?:is |['’]s |are )?now called|(?:has |have |was |got )?(?:been )?(?:renamed|rebranded)(?: itself)?"
     r"(?: to| as)?|formerly|(?:has )?changed \w+ name to|trading as|nicknamed|"
-    r"\w+ (?:all |just )?calls? (?:him|her|them|it))"
+    r"(?:\w+ (?:all |just )?|\w+ (?:me|us) to (?:just )?)calls? (?:him|her|them|it))"
 )
+_NAME = r"(?:(?:real|full|proper|first|maiden|legal|nick) ?name|surname)"
+_NAME_IS = rf"{_NAME}(?:{_IS}| turn(?:s|ed) out to be |: )"
 _ALIAS = re.compile(
     rf"(?:,? |,? ?\()(?:(?:who|which|but|though|or) )?(?:s?he |they )?{_GOES_BY} [\"“'‘]?"
-    rf"|['’]s {_GOES_BY} | ?= ?|['’]s (?:(?:real|full|proper|nick) ?name) is |,? \(?or just "
+    rf"|['’]s {_GOES_BY} | ?= ?|(?:['’]s|,? \(?whose|,? \(?(?:his|her)) {_NAME_IS}|,? \(?{_NAME} |,? \(?or just "
 )
 _FOR_SHORT = re.compile(r"[\"”'’]? (?:for short|to (?:his|her|their|my|the|us|every\w+|all)\b)")
-_PRONOUN_NAMES = re.compile(rf" (?:first )?name{_IS}|{_IS}(?:called|named) ")
-_PRONOUN_ALIAS = re.compile(rf" (?:(?:real|full|proper|nick) ?name){_IS}|{_IS}(?=$)")
+_PRONOUN_NAMES = re.compile(rf" (?:first )?name{_IS}|{_IS}(?:called|named) |s? (?:called|names) ")
+_PRONOUN_ALIAS = re.compile(rf" {_NAME_IS}|{_IS}(?=$)")
 _CALLS = re.compile(r"\b(?:calls?|calling|(?:always|all) called|knows?) $")
-_SEVERAL = re.compile(
-    r"(?:^|\b(?:my|our|(?:i|we)(?: have|['’]ve)(?: got)?) )(?:\w+ ){0,2}?([a-z]+)"
-    r"(?: are| are called| called)?(?:[,:]? | \(| [-–—] )$"
-)
-_NEXT = re.compile(
-    r"(?: \([^)]{1,20}\)|,? (?:who is |who's |is |aged )?\d+)?(?:,? (?:and|&|n) |, )"
-)
-_VERB_ROLES = (
-    (re.compile(r"\bi(?:['’]m| am|['’]ll| will| be| now)* report(?:ing)? (?:in)?to $"), "boss"),
-    (re.compile(r"\bi(?:['’]m| am| got)? married (?:to )?$"), "spouse"),
-    (
-        re.compile(r"\bi(?:['’]m| am|['’]ve| have| been| started)* (?:dating|engaged to) $"),
-        "partner",
-    ),
-)
 
 
 @dataclass
 class Equations:
     holders: dict[Span, Span] = field(default_factory=dict)  # a role's name or pronoun
     aliases: dict[Span, Span] = field(default_factory=dict)  # what a name is another name for
+    restated: dict[Span, Span] = field(default_factory=dict)  # "a Jo, Jo Quill": the fuller name
     namings: dict[Span, Span] = field(default_factory=dict)  # the pronoun of "her name is Lena"
-    implied: dict[Span, str] = field(default_factory=dict)  # the role in "I report to Lena"
-    listed: set[Span] = field(default_factory=set)  # the names in "my sisters, Jo and Lena"
-    former: set[Span] = field(default_factory=set)  # the role of "Lena was my boss"
+    turns: dict[Span, str] = field(default_factory=dict)  # "former" for "Lena was my boss"
 
 
 def find_equations(wording: Wording, spans: Sequence[Span]) -> Equations:
-    found = Equations()
+    found, restated = Equations(), []
     for left, right in _neighbours(spans):
         gap = wording.lower[left.end : right.start]
         if right.title and len(gap) > len(right.title):
             gap = gap.rstrip().removesuffix(right.title.lower())
         if right.kind == NAME and right not in found.aliases:
             _read_name(found, wording, left, gap, right)
-        is_free = right.kind == DESCRIPTOR and right not in found.holders
-        if is_free and left.kind != DESCRIPTOR and _is_role_of(wording, left, gap, right):
-            _hold(found, wording, right, left, gap)
-    people = [span for span in spans if span.kind == NAME and span.type == PERSON]
-    for last, span in zip([None, *people], people, strict=False):
-        before = wording.before(span)
-        role = next((role for pattern, role in _VERB_ROLES if pattern.search(before)), "")
-        if role and not _SUPPOSES.search(before):
-            found.implied[span] = role
-        elif role := _plural_role(before):
-            found.implied[span] = role
-            found.listed.add(span)
-        elif (
-            last and last in found.listed and _NEXT.fullmatch(wording.lower[last.end : span.start])
-        ):
-            found.implied[span] = found.implied[last]
-            found.listed.add(span)
+        if right.kind == left.kind == DESCRIPTOR:
+            restated += [(left, right)] if _is_restated(gap, right) else []
+        elif right.kind == DESCRIPTOR and right not in found.holders:
+            if _is_role_of(wording, left, gap, right):
+                _hold(found, wording, right, left, gap)
+    for left, right in restated:  # "my tutor is a student called Lena"
+        if right in found.holders:
+            found.holders.setdefault(left, found.holders[right])
     return found
 
 
-def _plural_role(before: str) -> str:
-    """ "sister" for the names after "my two sisters,"."""
-    match = _SEVERAL.search(before)
-    if not match:
-        return ""
-    irregular = dict(pair.split("/") for pair in roles.listed("plurals"))
-    word = match[1]
-    role = roles.role_of(irregular.get(word) or (word[:-1] if word.endswith("s") else ""))
-    return role.word if role and role.type == PERSON else ""
+def _is_restated(gap: str, role: Span) -> bool:
+    return roles.is_indefinite(role.text) and bool(_RESTATES.fullmatch(gap))
 
 
 def _neighbours(spans: Sequence[Span]) -> Iterator[tuple[Span, Span]]:
@@ -133,7 +107,7 @@ def _read_name(found: Equations, wording: Wording, left: Span, gap: str, name: S
     elif _is_alias(wording, left, gap, name):
         found.aliases[name] = left
     elif left.kind == NAME and left.type == name.type and _restates(left, gap, name):
-        found.aliases[left] = name
+        found.restated[left] = name
     elif left.kind == DESCRIPTOR and left not in found.holders:
         if _is_name_of(wording, left, gap, name):
             _hold(found, wording, left, name, gap)
@@ -142,11 +116,25 @@ def _read_name(found: Equations, wording: Wording, left: Span, gap: str, name: S
 def _hold(found: Equations, wording: Wording, role: Span, holder: Span, gap: str) -> None:
     first = min(role, holder, key=lambda span: span.start)
     is_stated = bool(re.search(r"\b(?:is|was|be)\b", gap))
-    if is_stated and (_SUPPOSES.search(wording.before(first)) or wording.after(role).endswith("?")):
+    if is_stated and (wording.is_supposed(first) or wording.after(role).endswith("?")):
         return
     found.holders[role] = holder
     if " was " in gap and "called" not in gap and "name" not in gap:
-        found.former.add(role)
+        found.turns[role] = "former"
+    elif first == holder and _TAKES_OVER.search(gap):
+        found.turns[role] = "new"
+
+
+def _is_copula(wording: Wording, subject: Span, predicate: Span) -> bool:
+    """Whether the parse says "this is that", whatever stands between them."""
+    left, right = wording.head(subject), wording.head(predicate)
+    verb = right.head
+    if right.dep_ != "attr" or verb.lemma_ != "be" or verb.tag_ in ("VBD", "VBG"):
+        return False
+    is_hedged = any(c.dep_ == "neg" or c.lower_ in _HEDGES for c in verb.children)
+    if verb.dep_ == "conj" and not any(child.dep_ == "nsubj" for child in verb.lefts):
+        verb = verb.head
+    return not is_hedged and left.dep_ == "nsubj" and left.head == verb
 
 
 def _fits(role: Span, holder: Span) -> bool:
@@ -154,14 +142,25 @@ def _fits(role: Span, holder: Span) -> bool:
         kind = roles.pronouns().get(holder.text.lower())
         is_subject = holder.text.lower() in ("he", "she", "hes", "shes")
         return role.type == PERSON and kind in ("female", "male") and is_subject
-    return role.type == holder.type or holder.type not in NAMED_TYPES
+    return role.type == holder.type or holder.type not in NAMED_TYPES or is_firm_as(role, holder)
+
+
+def is_firm_as(role: Span, name: Span) -> bool:
+    """Whether this is a firm with a role that firms have too: "our supplier, Halvex"."""
+    is_firm = name.type == ORGANIZATION and not is_given_name(name.text.split()[0].lower())
+    return is_firm and roles.read_phrase(role.text).role.word in roles.listed("firms")
+
+
+def _is_mistyped(role: Span, gap: str, name: Span) -> bool:
+    """Whatever the extractor took it for, a name that "is my tenant" is a person's."""
+    return role.type == PERSON and name.kind == NAME and bool(re.fullmatch(_IS, gap))
 
 
 def _is_alias(wording: Wording, left: Span, gap: str, name: Span) -> bool:
     if left.kind == PRONOUN and roles.pronouns().get(left.text.lower()) == "self":
         return False
     if _ALIAS.fullmatch(gap):
-        return left.type == name.type or (left.kind != DESCRIPTOR and "prefers" not in gap)
+        return left.type == name.type or "prefers" not in gap
     is_short = bool(_FOR_SHORT.match(wording.after(name)))
     if left.kind == PRONOUN:
         is_called = gap.strip(' "“') in ("", "as", "nana", "auntie") and _CALLS.search(
@@ -178,7 +177,9 @@ def _is_alias(wording: Wording, left: Span, gap: str, name: Span) -> bool:
 
 def _restates(short: Span, gap: str, full: Span) -> bool:
     """ "A Michael, Michael Abara": the fuller name says who is meant."""
-    return bool(re.fullmatch(_MARK, gap)) and full.text.lower().startswith(short.text.lower() + " ")
+    words = full.text.lower().split()
+    is_edge = len(words) > 1 and short.text.lower() in (words[0], words[-1])
+    return is_edge and bool(_ROLE_MARK.fullmatch(gap)) and (len(gap) < 4 or short.type == PERSON)
 
 
 def _is_name_of(wording: Wording, role: Span, gap: str, name: Span) -> bool:
@@ -187,7 +188,11 @@ def _is_name_of(wording: Wording, role: Span, gap: str, name: Span) -> bool:
         is_reported = wording.head(name).dep_ in ("nsubj", "poss") and _REPORTS.search(before)
         return not is_reported and (_fits(role, name) or role.type == PERSON)
     if _ROLE_IS.fullmatch(gap):
-        return _fits(role, name) or "called" in gap or "name" in gap
+        return (
+            _fits(role, name) or _is_mistyped(role, gap, name) or "name" in gap or "called" in gap
+        )
+    if _fits(role, name) and _is_copula(wording, role, name):
+        return True
     if not (_fits(role, name) and _ROLE_MARK.fullmatch(gap)):
         return False
     if re.match(r",? (?:and|or|&) (?:i|me|my|\w+[.!]?$)", after) and not after.startswith(
@@ -200,12 +205,16 @@ def _is_name_of(wording: Wording, role: Span, gap: str, name: Span) -> bool:
 
 def _is_role_of(wording: Wording, holder: Span, gap: str, role: Span) -> bool:
     after = wording.after(role)
-    if not _fits(role, holder) or after.startswith(("'s ", "’s ")):
+    is_owner = after.startswith(("'s ", "’s ")) and not after.startswith(" name", 2)
+    if is_owner or not (_fits(role, holder) or _is_mistyped(role, gap, holder)):
         return False
     if _IS_ROLE.fullmatch(gap):
         return wording.head(holder).dep_ != "pobj" or "who" in gap or not wording.before(holder)
-    if holder.kind == PRONOUN:
-        return False
+    is_copula = _is_copula(wording, holder, role)
+    if is_copula or holder.kind == PRONOUN:
+        return is_copula
+    if re.fullmatch(r"[\w ]{0,16} \(", gap) and after.startswith(")"):
+        return True
     if gap == " ":
         opens = role.text.lower().startswith(("the ", "my ", "our "))
         is_object = re.search(

@@ -28,6 +28,8 @@ def absorb(profile: Profile | None, link: Link) -> Profile:
         changes["gender"] = traits["gender"]
     if "pronoun" in traits and not profile.pronoun:
         changes["pronoun"] = traits["pronoun"]
+    if "hints" in traits:
+        changes["hints"] = _latest(profile.hints, traits["hints"], 4)
     if "region" in traits:
         changes["regions"] = _latest(profile.regions, [traits["region"]], 4)
     if "origin" in traits:
@@ -42,7 +44,8 @@ def index_keys(profile: Profile) -> set[str]:
         return set()
     found = {key for role, owner, *_ in profile.roles for key in keys.role_keys(role, owner)}
     return found.union(
-        *(keys.stored_keys(form_of(text, profile.type), profile.type) for text in profile.forms)
+        map(keys.hint_key, profile.hints),
+        *(keys.stored_keys(form_of(text, profile.type), profile.type) for text in profile.forms),
     )
 
 

@@ -16,15 +16,25 @@ def _names(key: str) -> frozenset[str]:
 
 @lru_cache(maxsize=4096)
 def usual_gender(word: str) -> str:
-    """ "" for an unknown name, and for one such as Sam that is short for names of both."""
-    found = {_listed_gender(name) for name in (word, *_formal_names(word))} - {""}
-    is_clipped = any(
-        name.startswith(word[:3]) and _listed_gender(name) not in ("", _listed_gender(word))
-        for name in _formal_names(word)
-    )
-    if word in _names("either") or (len(found) > 1 and (is_clipped or not _listed_gender(word))):
+    """Empty for an unknown name, and for one such as Sam that is short for names of both."""
+    if word in _names("either"):
         return ""
-    return _listed_gender(word) or next(iter(found), "")
+    own = _listed_gender(word) or next((sex for sex in (FEMALE, MALE) if _is_rare(word, sex)), "")
+    formal = set() if word in listed("whole_names") else _formal_names(word)
+    if own:
+        formal = {name for name in formal if name.startswith(word[:3])}
+    found = {own, *map(_listed_gender, formal)} - {""}
+    return found.pop() if len(found) == 1 else ""
+
+
+def _is_rare(word: str, sex: str) -> bool:
+    # Searching the text takes microseconds; a set of these names would take megabytes.
+    return f" {word} " in _rare_names(sex)
+
+
+@cache
+def _rare_names(sex: str) -> str:
+    return " " + str(wordlists.load(__package__, "given_names")["rare_" + sex]).replace("\n", " ")
 
 
 def _listed_gender(word: str) -> str:
@@ -103,6 +113,8 @@ def share_a_formal_name(a: str, b: str) -> bool:
 def is_short_for(short: str, long: str) -> bool:
     if len(short) > len(long) + 1 or not (short + long).isascii() or differ_in_gender(short, long):
         return False
+    if short in listed("whole_names"):
+        return False
     if _romanized(long) in _formal_names(short):
         return _is_a_true_pet_name(short, long)
     if long in stems(short) or short in stems(long):  # Ben and Benny
@@ -110,11 +122,15 @@ def is_short_for(short: str, long: str) -> bool:
     # A name in its own right, such as Paul, is not taken for the start of another.
     stands_alone = is_given_name(short) and not _formal_names(short) and len(short) > 3
     spare = len(long) - len(short)
+    if len(short) > 3 and {usual_gender(short), usual_gender(long)} == {FEMALE, MALE}:
+        return False
     if long.startswith(short):
-        return len(short) > 1 and spare >= (3 if stands_alone else 2)
+        is_respelled = long == short + short[-1] + "e"  # Chantel and Chantelle
+        return len(short) > 1 and (is_respelled or spare >= (3 if stands_alone else 2))
     if long.endswith(short):
-        return len(short) > 3 and spare > 3
-    return spare >= (4 if stands_alone else 2) and long.startswith(tuple(stems(short)))
+        return len(short) > 3 and spare >= (4 if stands_alone and is_given_name(long) else 3)
+    needed = {stem: 1 if len(stem) > 3 else 4 if stands_alone else 2 for stem in stems(short)}
+    return any(long.startswith(stem) and spare >= least for stem, least in needed.items())
 
 
 def _is_a_true_pet_name(short: str, long: str) -> bool:

@@ -1,13 +1,13 @@
 """Who holds a role: "my boss", "Lena's husband", "the dentist"."""
 
 from dataclasses import dataclass, replace
-from functools import cache
 
 from memory.extract import roles
-from memory.extract.roles import JOB, KIN, NOUN, PET, Phrase
+from memory.extract.roles import KIN, NOUN, Phrase
 from memory.extract.spans import PERSON
+from memory.resolve import ties
 from memory.resolve.given import usual_gender
-from memory.resolve.keys import role_keys
+from memory.resolve.keys import hint_key, role_keys
 from memory.resolve.people import given_name, main_forms
 from memory.resolve.profile import Held, Profile
 from memory.resolve.protocol import CREATED, MERGED, REVIEW, SELF, UNRESOLVED
@@ -15,6 +15,8 @@ from memory.resolve.scene import Decision, Scene
 from memory.resolve.words import form_of
 
 SURE, LIKELY, TIED = 0.95, 0.9, 0.85
+_RANKS = dict.fromkeys(("eldest", "oldest", "elder", "older"), "eldest")
+_RANKS |= dict.fromkeys(("youngest", "younger"), "youngest")
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,33 +39,6 @@ class Holder:
     stated: int
 
 
-@cache
-def _narrower(word: str) -> tuple[str, ...]:
-    return tuple(w.replace("_", " ") for w in roles.table("broader").get(word, "").split())
-
-
-@cache
-def _akin(word: str) -> tuple[str, ...]:
-    """The other words that may be used of a holder of this role."""
-    broader = [other for other in roles.table("broader") if word in _narrower(other)]
-    is_loose = word in ("doctor", "friend", "boss", "supervisor", "advisor")
-    return (*_narrower(word), *([] if is_loose else broader))
-
-
-@cache
-def _circles() -> list[frozenset[str]]:
-    return [frozenset(circle.split("/")) for circle in sorted(roles.listed("circles"))]
-
-
-def _group(word: str) -> str:
-    role = roles.role_of(word)
-    return role.group if role else JOB
-
-
-def _is_single(word: str) -> bool:
-    return word in roles.listed("single") or _group(word) not in (KIN, roles.SOCIAL, PET)
-
-
 def gender_of(profile: Profile) -> str:
     return profile.gender or profile.pronoun
 
@@ -84,10 +59,14 @@ def conflicts(scene: Scene, claim: Claim, profile: Profile) -> str:
     found = ""
     for word, owner, _, turn, _ in profile.roles:
         is_same_owner = scene.current_id(owner) == claim.owner
-        if is_same_owner and _can_be_both(word, claim.word):
+        if is_same_owner and ties.can_be_both(word, claim.word):
             return ""
-        if is_same_owner and _group(word) != NOUN and not (turn or claim.phrase.turn) == "former":
-            are_kin = [_group(each) in (KIN, PET) for each in (word, claim.word)]
+        if (
+            is_same_owner
+            and ties.group(word) != NOUN
+            and not (turn or claim.phrase.turn) == "former"
+        ):
+            are_kin = map(ties.is_family, (word, claim.word))
             found = "kin" if any(are_kin) else found or "other"
     return found
 
@@ -97,13 +76,8 @@ def have_conflicting_roles(scene: Scene, a: Profile, b: Profile) -> bool:
     return any(conflicts(scene, claim, b) for claim in claims)
 
 
-def _can_be_both(a: str, b: str) -> bool:
-    related = a == b or a in _akin(b) or b in _akin(a)
-    return related or any(a in circle and b in circle for circle in _circles())
-
-
 def holds(scene: Scene, claim: Claim, profile: Profile) -> bool:
-    words = (claim.word, *_akin(claim.word))
+    words = (claim.word, *ties.akin(claim.word))
     return any(held[0] in words and _is_owned(scene, held, claim) for held in profile.roles)
 
 
@@ -140,25 +114,95 @@ def _fitting(holders: list[Holder], phrase: Phrase) -> list[Holder]:
     return described or [holder for holder in holders if not holder.which]
 
 
-def _candidates(scene: Scene, claim: Claim) -> list[Holder]:
-    found = _fitting(_holders(scene, claim, (claim.word,)), claim.phrase)
-    if not any(holder.profile.name for holder in found):
-        akin = _holders(scene, claim, _akin(claim.word)) if _akin(claim.word) else []
-        gender = claim.phrase.role.gender
-        akin = [h for h in akin if not gender or likely_gender(h.profile) in ("", gender)]
-        surely = [h for h in akin if gender and likely_gender(h.profile)]
-        found = found or [h for h in _fitting(surely or akin, claim.phrase) if h.profile.name]
-    return found or _by_path(scene, claim)
+def _named(holders: list[Holder]) -> list[Holder]:
+    return [holder for holder in holders if holder.profile.name]
+
+
+def _of_gender(holders: list[Holder], gender: str) -> list[Holder]:
+    """Those who are of this gender, or else those who may be."""
+    if not gender:
+        return holders
+    surely = [holder for holder in holders if likely_gender(holder.profile) == gender]
+    return surely or [holder for holder in holders if not likely_gender(holder.profile)]
+
+
+def _own(scene: Scene, claim: Claim) -> list[Holder]:
+    return _fitting(_holders(scene, claim, (claim.word,)), claim.phrase)
+
+
+def _by_other_words(scene: Scene, claim: Claim) -> list[Holder]:
+    """ "My partner" for my wife, and "my eldest daughter" for my eldest."""
+    found = _named(_holders(scene, claim, ties.akin(claim.word)))
+    ranked = [h for h in found if any(held[0] in claim.phrase.which for held in h.profile.roles)]
+    return ranked or _fitting(_of_gender(found, claim.phrase.role.gender), claim.phrase)
+
+
+def _direct(scene: Scene, word: str, owner: str | None) -> list[Holder]:
+    claim = Claim(roles.read_phrase("my " + word), owner)
+    found = _named(_own(scene, claim)) or _by_other_words(scene, claim) or _converse(scene, claim)
+    return [holder for holder in found if holder.profile.id != owner]
 
 
 def _by_path(scene: Scene, claim: Claim) -> list[Holder]:
+    """ "My niece" for my sister's daughter."""
     found = []
-    for path in roles.table("paths").get(claim.word, "").split() if claim.owner else ():
-        first, second = (Phrase(roles.lexicon()[word], "'s", (), "") for word in path.split(">"))
-        words = (first.role.word, *_narrower(first.role.word))
-        for step in _holders(scene, Claim(first, claim.owner), words)[:4]:
-            found += _candidates(scene, Claim(second, step.profile.id))
+    for first, second in ties.paths().get(claim.word, ()) if claim.owner else ():
+        step = Claim(roles.read_phrase("my " + first), claim.owner)
+        for between in _holders(scene, step, (first, *ties.narrower(first)))[:4]:
+            found += _direct(scene, second, between.profile.id)
     return found
+
+
+def _converse(scene: Scene, claim: Claim) -> list[Holder]:
+    """ "Her husband" for the man whose wife she is."""
+    owner = scene.profile(claim.owner)
+    found = [
+        Holder(other, (), turn, stated)
+        for word, of, _, turn, stated in (owner.roles if owner else ())
+        if ties.are_converse(word, claim.word) and (other := scene.profile(of))
+    ]
+    return _of_gender(_named(found), claim.phrase.role.gender)
+
+
+def _by_whole_path(scene: Scene, claim: Claim) -> list[Holder]:
+    """ "My sister's daughter" for my niece."""
+    owner, found = scene.profile(claim.owner), []
+    for word, of, *_ in owner.roles if owner else ():
+        for whole, paths in ties.paths().items() if of else ():
+            if any(ties.covers(first, word) and last == claim.word for first, last in paths):
+                found += _direct(scene, whole, scene.current_id(of))
+    return found
+
+
+def _by_hint(scene: Scene, claim: Claim) -> list[Holder]:
+    """ "The vet" for the one person who was said to be a vet."""
+    is_family = ties.is_family(claim.word)
+    if claim.phrase.turn or (is_family and claim.owner != SELF):
+        return []
+    words = (claim.word, *ties.broader(claim.word)) if is_family else (claim.word,)
+    if ranks := [word for word in (claim.word, *claim.phrase.which) if word in _RANKS]:
+        words = (_RANKS[ranks[0]],) if ties.covers("child", claim.word) else ()
+    found = [
+        Holder(profile, (), "", profile.last_seq)
+        for profile in scene.fetch([hint_key(word) for word in words])
+        if profile.name and not conflicts(scene, replace(claim, owner=SELF), profile)
+        if ranks or not any(ties.is_family(held[0]) for held in profile.roles)
+        if scene.age(profile) is not None or is_family or claim.owner in (SELF, None)
+    ]
+    found = _of_gender(found, claim.phrase.role.gender)
+    return found if len(found) == 1 else []
+
+
+def _candidates(scene: Scene, claim: Claim) -> list[Holder]:
+    """The holders, by the surest route that leads to somebody with a name."""
+    own = _own(scene, claim)
+    if _named(own):
+        return own
+    for route in (_by_other_words, _converse, _by_path, _by_whole_path, _by_hint):
+        found = {h.profile.id: h for h in route(scene, claim) if h.profile.id != claim.owner}
+        if found and not (own and own[0].turn == "new"):
+            return list(found.values())
+    return own
 
 
 def vacancy(scene: Scene, claim: Claim, is_naming: bool) -> Profile | None:
@@ -166,12 +210,12 @@ def vacancy(scene: Scene, claim: Claim, is_naming: bool) -> Profile | None:
     phrase = claim.phrase
     if phrase.article in ("a", "an", "this") and not (claim.owner and phrase.role.group == KIN):
         return None
-    holders = _fitting(_holders(scene, claim, (claim.word, *_akin(claim.word))), phrase)
+    holders = _fitting(_holders(scene, claim, (claim.word, *ties.akin(claim.word))), phrase)
     is_former = phrase.turn == "former"
     holders = [holder for holder in holders if (holder.turn == "former") == is_former]
     for rank, holder in enumerate(holders):
         is_near = scene.age(holder.profile) is not None
-        if holder.profile.name or (rank and _is_single(claim.word) and not is_near):
+        if holder.profile.name or (rank and ties.is_single(claim.word) and not is_near):
             continue
         if phrase.turn in ("new", "other") and holder.turn != phrase.turn:
             continue
@@ -185,6 +229,8 @@ def decide_role(scene: Scene, claim: Claim, context: list[str]) -> Decision:
     """For a role that is said without a name."""
     phrase = claim.phrase
     holders = _in_turn(scene, claim, _candidates(scene, claim))
+    if phrase.article in ("a", "an") and not (phrase.turn or claim.word in roles.listed("single")):
+        holders = []  # "I have a cousin in Ghent" may be any cousin
     is_vague = claim.word in roles.listed("open") or phrase.role.group == NOUN
     if is_vague:
         holders = [h for h in holders if _is_meant(scene, h, phrase, context)]
@@ -212,7 +258,7 @@ def _in_turn(scene: Scene, claim: Claim, holders: list[Holder]) -> list[Holder]:
     current = [holder for holder in holders if holder.turn != "former"]
     turn = claim.phrase.turn
     if turn == "former":
-        earlier = current[1:] if _is_single(claim.word) else []
+        earlier = current[1:] if ties.is_single(claim.word) else []
         past = sorted([h for h in holders if h not in current] + earlier, key=lambda h: -h.stated)
         return past[:1]
     if turn == "new" and claim.phrase.article in ("a", "an"):
@@ -220,7 +266,7 @@ def _in_turn(scene: Scene, claim: Claim, holders: list[Holder]) -> list[Holder]:
             holder for holder in current[:1] if holder.turn == "new" and not holder.profile.name
         ]
     if turn == "new":
-        has_changed = len(holders) > 1 and _is_single(claim.word)
+        has_changed = len(holders) > 1 and ties.is_single(claim.word)
         return [
             h for h in current[:1] if h.turn == "new" or has_changed or scene.age(h.profile) == 0
         ]
@@ -231,14 +277,14 @@ def _in_turn(scene: Scene, claim: Claim, holders: list[Holder]) -> list[Holder]:
 
 def _narrow(scene: Scene, claim: Claim, holders: list[Holder], context: list[str]) -> list[Holder]:
     kinds = {holder.which for holder in holders}
-    if claim.owner is not None and _is_single(claim.word) and (len(kinds) == 1 or () in kinds):
+    if claim.owner is not None and ties.is_single(claim.word) and (len(kinds) == 1 or () in kinds):
         return [h for h in holders if not h.which or claim.phrase.which][:1] or holders[:1]
     if claim.owner is None and holders[0].turn == "new":
         return holders[:1]
     shared = [len(set(context) & set(holder.profile.context)) for holder in holders]
     holders = [h for h, count in zip(holders, shared, strict=True) if count == max(shared)]
     near = [holder for holder in holders if scene.age(holder.profile) is not None]
-    if _is_single(claim.word):
+    if ties.is_single(claim.word):
         return sorted(near or holders, key=lambda holder: -holder.profile.last_seq)[:1]
     ages = sorted(scene.age(holder.profile) or 0 for holder in near)
     if len(near) > 1 and ages[0] <= 2 and ages[1] > ages[0] + 1:
@@ -251,7 +297,7 @@ def _without_holder(scene: Scene, claim: Claim) -> Decision:
     for profile in scene.in_window() if article == "the" else ():
         if profile.type == role.type and _is_described(profile, claim):
             return Decision(MERGED, "a recent name that fits the role", profile.id, LIKELY)
-    if claim.phrase.turn == "former" and role.word in _narrower("partner"):
+    if claim.phrase.turn == "former" and role.word in ties.narrower("partner"):
         exes = _holders(scene, replace(claim, phrase=roles.read_phrase("my ex")), ("ex",))
         if exes:
             return Decision(MERGED, "the holder of the role", exes[0].profile.id, LIKELY)

@@ -4,10 +4,11 @@ Every look-up returns a bounded number of entities, so the keys of a long name a
 which stay selective in a large memory.
 """
 
+from memory.extract.roles import key_of
 from memory.extract.spans import PERSON, PLACE
 from memory.resolve import places
 from memory.resolve.given import relatives, stems
-from memory.resolve.things import acronyms, content, distinctive
+from memory.resolve.things import acronyms, content, distinctive, letters
 from memory.resolve.words import Form, is_code, listed, sound
 
 MOST_WORDS = 4  # of one name that are indexed
@@ -18,7 +19,11 @@ def name_key(form: Form) -> str:
 
 
 def role_keys(role: str, owner: str | None) -> list[str]:
-    return [f"r:{role}", f"r:{role}:{owner or ''}"]
+    return [key_of(role), f"{key_of(role)}:{owner or ''}"]
+
+
+def hint_key(role: str) -> str:
+    return "h:" + role
 
 
 def stored_keys(form: Form, type: str) -> set[str]:
@@ -34,14 +39,14 @@ def stored_keys(form: Form, type: str) -> set[str]:
             keys.add("w:" + "".join(form.words[1:]))
     else:
         keys.update(_pairs(content(form)[0], content(form)[1:MOST_WORDS]))
-        keys.update("w:" + letters for letters in acronyms(form))
+        keys.update("w:" + short for short in acronyms(form))
     return keys | set(_place_keys(form, type))
 
 
 def near_keys(form: Form, type: str) -> list[str]:
     """Where the same name, its parts and its fuller forms are."""
     words = _words(form, type)
-    keys = [name_key(form), "w:" + form.key, *_place_keys(form, type)]
+    keys = [name_key(form), "w:" + letters(form), *_place_keys(form, type)]
     if len(form.words) == 1:
         return keys
     keys += ["n:" + word for word in words]
@@ -49,7 +54,7 @@ def near_keys(form: Form, type: str) -> list[str]:
         given = [form.words[0], *relatives(form.words[0])]
         keys += _pairs(form.words[0], words[1:])
         return keys + [f"p:{words[-1]}:{name[0]}" for name in given] + ["w:" + words[-1]]
-    keys += ["n:" + letters for letters in acronyms(form)]
+    keys += ["n:" + short for short in acronyms(form)]
     keys += _pairs(content(form)[0], content(form)[1:MOST_WORDS])
     return keys + ["n:" + "".join(form.words[:2]), "w:" + words[0], "w:" + words[-1]]
 

@@ -58,9 +58,9 @@ class _Search:
         matches = self._matches(own if len(form.words) > 1 else own + keys.near_keys(form, type))
         if self.strategy != "exact" and not any(m.score == 1 for m in matches):
             matches += self._matches(keys.near_keys(form, type) + self._keys_of_other_types())
-            if not any(match.score >= Level.SHORTENING.score for match in matches):
+            if not any(map(self._beats_any_nickname, matches)):
                 matches += self._matches(keys.far_keys(form, type))
-        if not distinctive(form) and type != PERSON:  # such words are in no index
+        if len(form.key) == 1 or not (type == PERSON or distinctive(form)):  # these are in no index
             matches += self._among(self.scene.in_window())
         if self.strategy == "semantic":
             matches += self._by_meaning(matches)
@@ -68,6 +68,10 @@ class _Search:
             (m for m in matches if m.score >= self.review_from), key=lambda m: -m.score
         )
         return self._under_another_type(matches) or self._sort(matches)
+
+    def _beats_any_nickname(self, match: Match) -> bool:
+        is_close = match.score >= Level.SHORTENING.score and match.level is not Level.USED_BEFORE
+        return is_close and _may_be(match.profile, self.clues.gender or self.clues.pronoun)
 
     def _keys_of_other_types(self) -> list[str]:
         forms = (form_of(self.span.text, type) for type in (PERSON, ORGANIZATION))
@@ -157,6 +161,10 @@ class _Search:
             apart = f", apart from a similar one: {self.vetoes[0].value}" if self.vetoes else ""
             return Decision(CREATED, "a new name" + apart, score=1.0)
         good = [match for match in matches if match.score >= self.merge_from]
+        if self.clues.is_the_other and len(matches) == 2:
+            other = min(matches, key=lambda match: match.profile.last_seq)
+            if other.level.score >= self.merge_from:
+                return Decision(MERGED, "the other of two", other.profile.id, other.level.score)
         if not good:
             best = matches[0]
             is_tie = len(matches) > 1 and all(m.level is Level.AMBIGUOUS for m in matches)
@@ -242,7 +250,7 @@ class _Search:
 
 
 def _may_be(profile: Profile, gender: str) -> bool:
-    return likely_gender(profile) in ("", gender)
+    return not gender or likely_gender(profile) in ("", gender)
 
 
 def _review(matches: list[Match], reason: str, founds: bool) -> Decision:

@@ -4,13 +4,17 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from memory.extract import roles
 from memory.extract.spans import PERSON, Span
+from memory.resolve.clues import Clues
+from memory.resolve.given import usual_gender
 from memory.resolve.holders import gender_of, have_conflicting_roles
 from memory.resolve.keys import name_key
 from memory.resolve.people import main_forms
 from memory.resolve.profile import Profile
 from memory.resolve.protocol import CREATED, MERGED, Link
 from memory.resolve.scene import STATED, Decision, Scene
+from memory.resolve.wording import Wording
 from memory.resolve.words import form_of
 
 
@@ -70,3 +74,22 @@ def _can_join(scene: Scene, a: Profile, b: Profile) -> bool:
     if a.id == b.id or len(genders) > 1 or (a.name and have_conflicting_roles(scene, a, b)):
         return False
     return b.id not in scene.known.kept_apart(a.id)
+
+
+def just_described(scene: Scene, wording: Wording, span: Span, clues: Clues) -> Profile | None:
+    """The role that a new name takes up, as in "Saw the dentist. Dr Rao says hello"."""
+    if wording.before(span).strip()[-1:] not in ("", ":"):
+        return None
+    after = wording.after(span)
+    is_fragment = not after.strip(".!") or after.startswith(",")
+    gender = clues.gender or usual_gender(form_of(span.text, PERSON).words[0])
+    had = [link.entity_id for s, link in scene.links.items() if roles.is_indefinite(s.text)]
+    for profile in scene.in_window():
+        age = scene.age(profile)
+        if profile.name or not profile.roles or profile.type != PERSON or age not in (0, 1):
+            continue
+        is_doctor = clues.title == "dr" and roles.is_doctor(profile.roles[-1][0])
+        is_meant = is_doctor or (age == 0 and (is_fragment or profile.id in had))
+        if is_meant and len({gender, gender_of(profile)} - {""}) < 2:
+            return profile
+    return None

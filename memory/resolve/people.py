@@ -12,6 +12,7 @@ from memory.resolve.given import (
     is_given_name,
     is_short_for,
     share_a_formal_name,
+    stems,
 )
 from memory.resolve.levels import Level, Verdict, Veto, spelling, strongest, weakest
 from memory.resolve.words import Form, form_of, is_code, listed, plain, synonyms
@@ -62,6 +63,8 @@ def compare_people(
         return Level.SAME
     if any(form_of(text, PERSON).key == new.key for text in texts):
         return Level.USED_BEFORE
+    if len(new.words) > 1 and any(form.words[0] == new.key for form in main):
+        return Level.GIVEN_NAME  # "Mary Kate" of "Mary-Kate Quill"
     full = [form for form in main if len(form.words) > 1]
     lone = [form.words[0] for form in main if len(form.words) == 1]
     if len(new.words) == 1:
@@ -103,6 +106,10 @@ def _part_of(word: str, old: Form, title: str) -> Verdict:
         if level is Level.SAME or (level and not is_given_name(word)):
             is_middle = surname != old.words[-1] and is_given_name(word) and not title
             found.append(weakest(level, Level.FRAGMENT if is_middle else Level.SURNAME))
+    surname = old.words[-1]
+    is_clipped = len(word) > 3 and (surname in stems(word) or (title and surname.startswith(word)))
+    if is_clipped and not is_given_name(word) and not differ_in_gender(word, surname):
+        found.append(Level.NICKNAME)  # "Jonesy", "Dr Stam"
     if word in ("".join(old.words[1:]), "".join(old.words[:2])):
         found.append(Level.SHORTENING)
     if word == "".join(part[0] for part in old.words) and not is_given_name(word):

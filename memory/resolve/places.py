@@ -125,6 +125,11 @@ def region_of(name: str) -> Place | None:
     return _areas().get(key) or _areas().get(aliases().get(key, ""))
 
 
+def is_town(name: str) -> bool:
+    """Whether a region after the name may tell it from a namesake."""
+    return region_of(name) is None or _key(name) in _own("also_cities").split()
+
+
 def are_different_regions(a: str, b: str) -> bool:
     """Whether no city can lie in both. Each is the key of a region or a country."""
     first, second = _areas()[a], _areas()[b]

@@ -25,6 +25,7 @@ class Profile:
     gender: str = ""  # as stated by a title or a role
     pronoun: str = ""  # the gender of the pronouns that clearly stood for this person
     roles: tuple[Held, ...] = ()
+    hints: tuple[str, ...] = ()  # roles that it may hold: "vet" after "Lena is a vet"
     regions: tuple[str, ...] = ()  # of a city: "Portland, Maine"
     origins: tuple[str, ...] = ()  # of a person: "Priya from yoga"
     context: tuple[str, ...] = ()  # words that stood near it, the latest last

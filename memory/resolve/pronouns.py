@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from memory.extract import roles
 from memory.extract.spans import (
@@ -18,6 +17,7 @@ from memory.extract.spans import (
     SPEAKER,
     Span,
 )
+from memory.resolve.binding import bound, subject_of
 from memory.resolve.given import FEMALE, MALE, usual_gender
 from memory.resolve.holders import likely_gender
 from memory.resolve.profile import Profile
@@ -26,28 +26,33 @@ from memory.resolve.scene import SITTING, Decision, Scene
 from memory.resolve.wording import OBJECT, OWNER, SUBJECT, Wording
 from memory.resolve.words import form_of
 
-if TYPE_CHECKING:
-    from spacy.tokens import Token
-
 MOST_LOOKED_AT = 60  # mentions before a pronoun
+
+# A person's score is the sum of these weights.
 PART = {SUBJECT: 1.0, OBJECT: 0.45, OWNER: 0.3, "": 0.15}
-FADING = 1.3  # lost each time the distance in sentences doubles
-SAME_PRONOUN = 0.6  # for whoever this pronoun stood for last
+HERE = 0.7  # named in this sentence
+EARLIER = 1.7  # named in an earlier sentence of this message
+INTRODUCED = 0.6  # just introduced, as in "a friend called Jo"
+SAME_PRONOUN = 0.6  # whoever this pronoun stood for last
+OWN_SUBJECT = 0.3  # the subject of the clause, for "his" or "her"
+FADING = 1.3  # lost each time the distance doubles
+RANK = 0.02  # lost for each mention in between
+REPEATED = 0.3  # the share of a person's other mentions
+TOPIC = 0.1  # for each doubling of a person's mentions in the memory
 KNOWN_GENDER, USUAL_GENDER, UNUSUAL_GENDER, OTHER_PRONOUN = 0.7, 0.55, -3.2, -4.0
-HERE = 0.7
-PAUSE = 3.0
-LATER = 0.5
-SHORT = 50
-RANK = 0.02
-BOUND = -5.0
-OWN_SUBJECT = 0.3
-TOPIC = 0.1
+ENDING = 0.3  # an unknown name in -a or -o
 NAMELESS = -0.1
-REPEATED = 0.3
-SPOKE = -3.0
-ADDRESSED = -3.0
-ENDING = 0.3
-FAINT = -2.6
+BOUND = -5.0  # "Tom rang him" is about another man
+SPOKE = -3.0  # having written a message is a faint mention
+ADDRESSED = -3.0  # whoever spoke last is "you"
+PRESENT = -1.0  # anybody else in a group chat is more often "you" than "he"
+
+# Distance is counted in sentences.
+SHORT = 50  # characters; a shorter message counts as a part of one
+LATER = 0.5  # for each sentence that follows the mention in its message
+PAUSE = 3.0  # for a break of some hours
+
+FAINT = -2.6  # with nobody above this, the whole context window is read
 FLOOR = -6.0  # a candidate under this is nobody
 CLEAR = 0.5  # the lead from which a pronoun teaches its gender
 
@@ -113,10 +118,9 @@ def _ranked(
     scene: Scene, wording: Wording, span: Span, antecedents: list[Antecedent], wants_name: bool
 ) -> list[tuple[float, str | None]]:
     """Each possible person's score, the best first. None is somebody unresolved."""
-    gender, token = _kind(span), wording.head(span)
-    subject = _subject_of(token)
-    is_reflexive = span.text.lower().endswith("self")
-    is_object = wording.part(span) not in (SUBJECT, OWNER) and not is_reflexive
+    gender, subject = _kind(span), subject_of(wording.head(span))
+    near = [each.link.span for each in antecedents if each.is_here and not each.distance]
+    excluded = bound(wording, span, near)
     weights: dict[str | None, list[float]] = {}
     fits: dict[str | None, float] = {}
     barred = _parties(scene)
@@ -127,17 +131,19 @@ def _ranked(
             continue
         weight = _prominence(each, gender) - RANK * min(rank, 10)
         key = profile.id if profile else None
-        if each.is_here and subject is not None and wording.head(link.span) == subject:
-            if is_object:
-                barred[key] = BOUND  # "Tom rang him" is about another man
-            weight += 3 if is_reflexive else OWN_SUBJECT
-        if profile:
-            fit += TOPIC * math.log2(1 + min(profile.mentions, 30))
-            fit += 0 if profile.name else 3 if wants_name else NAMELESS
-        fits.setdefault(key, fit)
+        if each.is_here and link.span in excluded:
+            barred[key] = min(BOUND, barred.get(key, 0))
+        elif each.is_here and subject is not None and wording.head(link.span) == subject:
+            weight += -BOUND if span.text.lower().endswith("self") else OWN_SUBJECT
+        fits.setdefault(key, fit + (_standing(profile, wants_name) if profile else 0))
         weights.setdefault(key, []).append(weight)
     scores = ((_total(own) + fits[key] + barred.get(key, 0), key) for key, own in weights.items())
     return sorted(scores, key=lambda pair: -pair[0])
+
+
+def _standing(profile: Profile, wants_name: bool) -> float:
+    weight = TOPIC * math.log2(1 + min(profile.mentions, 30)) + PRESENT * bool(profile.speaker)
+    return weight if profile.name else weight + (-BOUND if wants_name else NAMELESS)
 
 
 def _total(weights: list[float]) -> float:
@@ -173,9 +179,11 @@ def _parties(scene: Scene) -> dict[str | None, float]:
 def _prominence(each: Antecedent, gender: str) -> float:
     span = each.link.span
     weight = SPOKE if span.kind == SPEAKER else PART[each.link.traits.get("part", "")]
+    weight += INTRODUCED * each.link.traits.get("introduced", False)
     if span.kind == PRONOUN:
         weight += SAME_PRONOUN * (_kind(span) == gender)
-    return weight + HERE * each.is_here - FADING * math.log2(1 + each.distance)
+    weight += each.is_here * (EARLIER if each.distance else HERE)
+    return weight - FADING * math.log2(1 + each.distance)
 
 
 def _fit(link: Link, profile: Profile | None, gender: str) -> float | None:
@@ -204,25 +212,6 @@ def _fit(link: Link, profile: Profile | None, gender: str) -> float | None:
 
 def _guess_gender(name: str) -> str:
     return usual_gender(form_of(name, PERSON).words[0])
-
-
-def _subject_of(token: "Token") -> "Token | None":
-    """The subject of the clause that the token is in, through "wants to" and "and"."""
-    if token.dep_ in ("nsubj", "nsubjpass"):
-        return None
-    verb = token.head.head if token.dep_ == "pobj" else token.head
-    if token.dep_ == "pobj" and token.head.lower_ in ("with", "behind", "around", "near", "on"):
-        return None if any(child.dep_ == "dobj" for child in verb.rights) else _own_subject(verb)
-    return _own_subject(verb)
-
-
-def _own_subject(verb: "Token") -> "Token | None":
-    for _ in range(4):
-        subject = next((c for c in verb.lefts if c.dep_ in ("nsubj", "nsubjpass")), None)
-        if subject is not None or verb.dep_ not in ("xcomp", "conj", "acomp"):
-            return subject
-        verb = verb.head
-    return None
 
 
 def _last_sentence(antecedents: list[Antecedent]) -> Iterator[Antecedent]:

@@ -162,7 +162,7 @@ class Scene:
 
     def _keep(self, new: Profile, old: Profile | None) -> None:
         self._changed[new.id] = new
-        if old is None or (old.forms, old.roles) != (new.forms, new.roles):
+        if old is None or (old.forms, old.roles, old.hints) != (new.forms, new.roles, new.hints):
             for key in index_keys(new):
                 self._indexed[key][new.id] = None
 

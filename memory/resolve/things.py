@@ -40,10 +40,27 @@ def distinctive(form: Form) -> list[str]:
     return [word for word in content(form) if not _is_generic(word)]
 
 
+def letters(form: Form) -> str:
+    """The name as an acronym: "hf" for "H&F"."""
+    words = content(form)
+    return "".join(words) if all(len(word) == 1 for word in words) else form.key
+
+
+def _is_blend(word: str, words: Sequence[str]) -> bool:
+    """ "WashU" and "Stanchart": the starts of two words, run together."""
+    if len(words) != 2 or len(word) < 5 or words[0].startswith(word) or is_code(word):
+        return False
+    cuts = range(3, min(len(word), len(words[0]) + 1))
+    return any(
+        words[0].startswith(word[:n]) and words[1].startswith(word[n:]) and (n > 3 or len(word) > 6)
+        for n in cuts
+    )
+
+
 def acronyms(form: Form) -> list[str]:
     spellings = (content(form), form.words, [*content(form), form.suffix])
     found = {"".join(word[:1] for word in words) for words in spellings}
-    return sorted(letters for letters in found if len(letters) > 1) if len(form.words) > 1 else []
+    return sorted(short for short in found if len(short) > 1) if len(form.words) > 1 else []
 
 
 def _is_generic(word: str) -> bool:
@@ -65,9 +82,11 @@ def _compare(new: Form, old: Form, type: str) -> Verdict:
 
 
 def _compare_words(new: Form, old: Form) -> Verdict:
-    if new.key in acronyms(old) or old.key in acronyms(new):
-        return Level.ACRONYM
     a, b = content(new), content(old)
+    if letters(new) in acronyms(old) or letters(old) in acronyms(new):
+        return Level.ACRONYM
+    if (len(a) == 1 and _is_blend(a[0], b)) or (len(b) == 1 and _is_blend(b[0], a)):
+        return Level.ACRONYM
     numerals = [_numerals(form) if len(form.words) > 1 else [] for form in (new, old)]
     if all(numerals) and a[:-1] == b[:-1]:
         return Level.TRANSLITERATION if numerals[0] == numerals[1] else Veto.NUMERALS
@@ -142,6 +161,9 @@ def _compare_places(new: Form, old: Form, verdict: Verdict) -> Verdict:
             return Level.SHORTENING  # Portland Oregon
         if not (a and b) and listed("place_words").issuperset(added):
             return Level.SHORTENING
+        is_unknown = not (a if short == new.words else b)
+        if is_unknown and a != b and long[0] == short[0] and len(short[-1]) > 4:
+            return Level.SHORTENING if len(new.words) < len(old.words) else Level.LONGER  # Merthyr
         if a or b or not listed("directions").isdisjoint(added):
             return Veto.PLACES
     if a and b and verdict is not Level.TRANSLITERATION:

@@ -23,13 +23,16 @@ _PARTS = {
     "poss": OWNER,
 }
 _CONTENT = ("NOUN", "PROPN", "VERB", "ADJ")
-_REGION_AFTER = re.compile(r"(?:,| in| \()? ?(?:the )?((?:[A-Za-z.]+ ?){1,3})")
+_REGION_AFTER = re.compile(r"(?:,| in| on|, in| \()? ?(?:the )?((?:[A-Za-z.]+ ?){1,3})")
 _WORD_BEFORE_OF = re.compile(r"(\w+) (?:of|called) $")
 _ORIGIN = re.compile(r" from (?:the |my |our )?(\w+)")
 _ANOTHER = re.compile(
-    r"\b(?:another|different|second|also (?:called|named|an?)) $"
+    r"\b(?:another|different|second|the other|also (?:called|named|an?)|(?:is|['’]s) also) $"
     r"|\b(?:another|different) \w+ (?:called|named) $"
 )
+_NAMED = re.compile(r"\b(?:called|named|name(?:['’]?s| is)) $")
+_SUPPOSES = re.compile(r"\b(?:if|whether|wish|pretend|imagine|suppose|dream[te]d?)\b[^,;]*$")
+_AS_WELL = re.compile(r",? (?:too|as well)\b")
 _NOT_THE_SAME = re.compile(
     r"\W+(?:(?:is )?no relation|not (?:the same|that one|my)|(?:a )?different)\b"
 )
@@ -40,7 +43,9 @@ _CORRECTION = re.compile(
 _TYPE_CUES = (  # a type, what stands before such a name, and what stands after it
     (
         ORGANIZATION,
-        re.compile(r"\b(?:(?:work\w*|job|role|interview\w*|intern\w*) (?:at|for)|joined) $"),
+        re.compile(
+            r"\b(?:(?:work\w*|job|role|interview\w*|intern\w*) (?:at|for)|joined|(?:bank|insur|account)\w* with) $"
+        ),
         re.compile(r" (?:is|are) hiring\b| (?:laid off|acquired|shares|stock)\b"),
     ),
     (
@@ -69,8 +74,8 @@ class Wording:
         self.doc, self.text = doc, doc.text
         lower = self.text.lower()
         self.lower = lower if len(lower) == len(self.text) else self.text
-        self._sentences = sentences(self.text) or [(0, len(self.text))]
-        self._starts = [start for start, _ in self._sentences]
+        self.sentences = sentences(self.text) or [(0, len(self.text))]
+        self._starts = [start for start, _ in self.sentences]
         self._offsets = [token.idx for token in doc]
         self._dates = {at for s in spans if s.kind == DATE for at in range(s.start, s.end)}
         self._names = {span.start: span for span in spans if span.kind == NAME}
@@ -90,7 +95,7 @@ class Wording:
         return self.lower[span.end : self._end(span)]
 
     def _end(self, span: Span) -> int:
-        return min(self._sentences[self.sentence(span.start)][1], span.end + REACH)
+        return min(self.sentences[self.sentence(span.start)][1], span.end + REACH)
 
     def _index(self, offset: int) -> int:
         return max(0, bisect_right(self._offsets, offset) - 1)
@@ -113,7 +118,7 @@ class Wording:
 
     def context(self, span: Span) -> list[str]:
         """The telling words nearest to the span, short of any namesake in the sentence."""
-        start, end = self._sentences[self.sentence(span.start)]
+        start, end = self.sentences[self.sentence(span.start)]
         first, last = self._index(span.start), self._index(span.end - 1)
         own = set(span.text.lower().split())
         after = self._telling(
@@ -179,12 +184,33 @@ class Wording:
         is_attached = preposition.head == self.head(span) or not self.before(span)
         return plain(match[1]) if is_attached and not (name and name.type == PLACE) else ""
 
-    def is_another(self, span: Span) -> bool:
-        """Whether the name is said to be a namesake's: "another Sam"."""
-        after = self.after(span)
+    def is_another(self, span: Span, follows_role: bool) -> bool:
+        """Whether the name is said to be a namesake's: "another Sam", "my vet is Sam too"."""
+        before, after = self.before(span), self.after(span)
         ends_phrase = not after[1:2].isalpha() or self.head(span).dep_ != "compound"
+        is_predicate = self.is_named(span) or (follows_role and before.endswith(" is "))
         return bool(
-            (_ANOTHER.search(self.before(span)) and ends_phrase) or _NOT_THE_SAME.match(after)
+            (_ANOTHER.search(before) and ends_phrase)
+            or _NOT_THE_SAME.match(after)
+            or (is_predicate and _AS_WELL.match(after))
+        )
+
+    def is_named(self, span: Span) -> bool:
+        """Whether the name is being given, as in "a man called Sam", and not just used."""
+        before = self.before(span)
+        if before.endswith("called ") and self.head(span).dep_ == "dobj":
+            return False  # "I called Sam"
+        return bool(_NAMED.search(before))
+
+    def is_supposed(self, span: Span) -> bool:
+        return bool(_SUPPOSES.search(self.before(span)))
+
+    def counts_namesakes(self, span: Span) -> bool:
+        """Whether the message has said that there are "two Sams"."""
+        said = self.lower[max(0, span.start - 4 * REACH) : span.start]
+        name = span.text.lower()
+        return any(
+            f"{count} {name}{s}" in said for count in ("two", "2") for s in ("s", "es", "'s")
         )
 
     def is_correction(self, span: Span) -> bool:

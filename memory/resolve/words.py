@@ -55,7 +55,7 @@ def plain(word: str) -> str:
 def form_of(text: str, type: str) -> Form:
     if type == PERSON:
         text = _JOINED.sub(r"\1 \2", text)
-    spaced = _STOP_BEFORE_WORD.sub(" ", text).replace("&", " and ")
+    spaced = _STOP_BEFORE_WORD.sub(" ", text).replace("&", " and ").replace("+", " and ")
     words = [plain(word) for word in _SEPARATOR.split(_DROPPED.sub("", spaced))]
     words = [word for word in words if word.strip("-")] or [text.casefold()]
     return _person(words) if type == PERSON else _thing(words, type)
@@ -73,9 +73,11 @@ def _person(words: list[str]) -> Form:
 
 def _thing(words: list[str], type: str) -> Form:
     short = synonyms("abbreviations")
-    words = [short.get(part, part) for word in words for part in word.split("-") if part] or words
+    words = [part for word in words for part in word.split("-") if part] or words
     if len(words) > 1 and words[0] == "the":
         del words[0]
+    if len(words) > 1:  # alone, "FT" is an acronym and no fort
+        words = [short.get(word, word) for word in words]
     suffix = ""
     while type == ORGANIZATION and len(words) > 1 and words[-1] in _legal_forms():
         suffix = words.pop()

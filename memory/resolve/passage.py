@@ -1,0 +1,87 @@
+"""A message's mentions in order, and what its words alone say about them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from memory.extract import roles
+from memory.extract.spans import DATE, NAME, PERSON, PRONOUN, SPEAKER, Span
+from memory.resolve.cues import Cue, find_cues
+from memory.resolve.equations import find_equations
+from memory.resolve.given import FEMALE, MALE
+from memory.resolve.protocol import Link
+from memory.resolve.wording import OWNER, SUBJECT, Wording
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
+NEAR = 6  # mentions on either side that can bear on a name
+_LISTED = re.compile(r" (?:and|or|&|n|not|vs) ")
+_CONTRASTED = re.compile(r"\b(?:confused? (?:\w+ )?with|no relation to|not related to) (?:the )?$")
+
+
+class Passage:
+    def __init__(self, doc: "Doc", spans: Sequence[Span]) -> None:
+        self.spans = sorted(
+            (span for span in spans if span.kind not in (DATE, SPEAKER)),
+            key=lambda span: (span.end, -span.start),
+        )
+        self._position = {span: at for at, span in enumerate(self.spans)}
+        self.wording = Wording(doc, spans)
+        self.equations = find_equations(self.wording, self.spans)
+        self.roles_of: dict[Span, Span] = {}  # the most telling role that is given with a holder
+        for role, holder in self.equations.holders.items():
+            if holder not in self.roles_of or roles.is_indefinite(self.roles_of[holder].text):
+                self.roles_of[holder] = role
+        self.stated: dict[Span, Cue] = {}
+        self.hints: dict[Span, list[str]] = defaultdict(list)
+        for cue in find_cues(self.wording, self.spans):
+            if cue.is_stated:
+                self.stated.setdefault(cue.holder, cue)
+            else:
+                self.hints[cue.holder].append(cue.word)
+
+    def before(self, span: Span, count: int = NEAR) -> list[Span]:
+        at = self._position[span]
+        return self.spans[max(0, at - count) : at]
+
+    def after(self, span: Span, count: int = NEAR) -> list[Span]:
+        at = self._position[span] + 1
+        return self.spans[at : at + count]
+
+    def others(self, span: Span, links: Mapping[Span, Link]) -> tuple[set[str], set[str]]:
+        """The entities that the name is set against, and those named elsewhere in its sentence."""
+        wording, apart, beside = self.wording, set(), set()
+        for other in self.before(span):
+            link = links.get(other)
+            if other.kind != NAME or not link or not link.entity_id:
+                continue
+            gap = wording.lower[other.end : span.start]
+            is_restated = gap.strip() in ("(", ", or", "(or", "or")
+            if wording.sentence(other.start) == wording.sentence(span.start) and not is_restated:
+                beside.add(link.entity_id)
+                if _LISTED.fullmatch(gap) or _CONTRASTED.search(gap):
+                    apart.add(link.entity_id)
+            if other.text == span.text and wording.counts_namesakes(span):
+                apart.add(link.entity_id)
+        return apart, beside
+
+    def following_pronoun(self, span: Span) -> str:
+        """The gender of the next "he" or "she", if the message has nobody else it could mean."""
+        own = (self.roles_of.get(span), span)
+        if any(other not in own and is_somebody(other) for other in self.before(span)):
+            return ""
+        for other in self.after(span):
+            if other.kind == PRONOUN and is_somebody(other):
+                is_object = self.wording.part(other) not in (SUBJECT, OWNER)
+                return "" if is_object else roles.pronouns()[other.text.lower()]
+            if other not in own and is_somebody(other):
+                break
+        return ""
+
+
+def is_somebody(span: Span) -> bool:
+    if span.kind == PRONOUN:
+        return roles.pronouns().get(span.text.lower()) in (FEMALE, MALE)
+    return span.type == PERSON
