@@ -216,8 +216,9 @@ class EntityMemory:
         from memory.recall.context import build_context
 
         budget = self.settings.budget if budget is None else limits.checked_count("budget", budget)
+        index = self._engine.index(self._user)
+        index.foresee(limits.checked_text(query, "A query"))
         with self._asking(query, at, thread, thorough=False) as (asked, library):
-            index = self._engine.index(self._user)
             return build_context(asked, library, index, budget, library.pending())
 
     def ask(self, question: str, at: datetime | None = None, thread: str | None = None) -> Answer:

@@ -51,7 +51,7 @@ class Settings:
     merge_threshold: float = 0.90
     review_threshold: float = 0.85
     candidate_limit: int = 20
-    context_window: int = 8
+    context_window: int = 30
     aliases: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
     extractor: str = "tagger"

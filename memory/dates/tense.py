@@ -72,7 +72,8 @@ def lean_of(site: Site) -> Lean:
     if cue == "from" or is_reported_date(site, verb):
         return Lean.EITHER
     # "Was away until Friday" looks back, but a limit can lie ahead of its verb.
-    return lean if direct and cue not in listed("forward_prepositions") else Lean.LIKELY_PAST
+    is_loose = not direct or cue in listed("forward_prepositions") or site.before() in (":", "-")
+    return Lean.LIKELY_PAST if is_loose or verb.lower_ in listed("same_in_the_past") else lean
 
 
 def lean_of_cue(site: Site, cue: str) -> Lean | None:
@@ -204,6 +205,8 @@ def own_tense(verb: "Token", helpers: list["Token"]) -> Lean | None:
     perfect = any(word.lemma_ in ("have", "'ve") or word.lower_ == "been" for word in helpers)
     if "MD" in tags:
         return Lean.LIKELY_PAST if perfect else Lean.PRESENT
+    if verb.lower_ == "got" and verb.doc[verb.i + 1 : verb.i + 2].text.lower() == "ta":
+        return Lean.PRESENT  # "gotta"
     if "VBD" in tags:
         return Lean.PAST
     if tags & {"VBZ", "VBP"}:

@@ -43,7 +43,7 @@ class Finder:
             ):
                 row.replace(span)
         taken = {(span.start, span.end): span for span in row.spans}
-        for span in find_references(doc, row.spans):
+        for span in find_references(doc, row.spans, known):
             taken.setdefault((span.start, span.end), span)
         return [taken[place] for place in sorted(taken)]
 

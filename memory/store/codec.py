@@ -3,12 +3,13 @@
 import json
 from dataclasses import fields
 from datetime import date, datetime, time
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, TypeVar
 
 from memory.extract.spans import Span
 from memory.facts.protocol import Claim, Statement
 from memory.log import Entry
+from memory.resolve.profile import Profile
 from memory.resolve.protocol import Link
 from memory.store.database import Row
 
@@ -17,6 +18,9 @@ T = TypeVar("T")
 ENTRY_COLUMNS = "g.seq, g.id, g.kind, g.text, g.at, g.thread, g.speaker, g.data"
 LINK_COLUMNS = "seq, start_at, end_at, entity_id, action, data"
 
+# Each turn reads much the same rows as the one before, and decoding costs more than fetching.
+DECODED_KEPT = 2048
+
 dump = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
@@ -24,7 +28,7 @@ def _tuples(value: Any) -> Any:
     if type(value) is list:
         return tuple([_tuples(item) if type(item) in (list, dict) else item for item in value])
     if type(value) is dict:
-        return {key: _tuples(item) for key, item in value.items()}
+        return {key: _tuples(v) if type(v) in (list, dict) else v for key, v in value.items()}
     return value
 
 
@@ -47,6 +51,11 @@ def unpack(cls: type[T], packed: dict[str, Any]) -> T:
     return cls(**_tuples(packed))
 
 
+@lru_cache(DECODED_KEPT)
+def load_profile(data: str) -> Profile:
+    return unpack(Profile, json.loads(data))
+
+
 def entry_from(row: Row) -> Entry:
     seq, id, kind, text, at, thread, speaker, data = row[:8]
     details = {} if data == "{}" else json.loads(data)
@@ -64,6 +73,7 @@ def link_row(link: Link) -> Row:
     return link.seq, link.span.start, link.span.end, link.entity_id, link.action, data
 
 
+@lru_cache(DECODED_KEPT)
 def link_from(row: Row) -> Link:
     seq, start, end, entity_id, action, data = row[:6]
     span, score, reason, candidates, traits = json.loads(data)

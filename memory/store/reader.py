@@ -1,6 +1,5 @@
 """Read what was derived: the `Library` that the resolver, recall and answers see."""
 
-import json
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import replace
@@ -16,8 +15,8 @@ from memory.store.codec import (
     LINK_COLUMNS,
     entry_from,
     link_from,
+    load_profile,
     load_statements,
-    unpack,
 )
 from memory.store.database import Connection, chunks
 from memory.store.queue_table import QUEUED
@@ -67,7 +66,7 @@ class Reader(UserTable):
         missing = [id for id in ids if id not in self._profiles]
         sql = "SELECT id, profile FROM em_entities WHERE user_id = ? AND id IN ({})"
         for id, profile in self._run_in(sql, missing):
-            self._profiles[id] = unpack(Profile, json.loads(profile))
+            self._profiles[id] = load_profile(profile)
 
     def candidates(self, keys: Collection[str], limit: int) -> dict[str, list[Profile]]:
         asked = {key[:KEY_LENGTH]: key for key in sorted(keys)}
@@ -105,7 +104,7 @@ class Reader(UserTable):
         )
         for id, profile in rows:
             if id not in self._profiles:
-                self._profiles[id] = unpack(Profile, json.loads(profile))
+                self._profiles[id] = load_profile(profile)
         return [self._profiles[id] for id, _ in rows]
 
     def founding_order(self) -> dict[str, int]:
