@@ -8,7 +8,9 @@ from training.names import BRAND_ENDS, Names
 from training.rows import HERE, NAMED, Part, Row
 
 TITLED = re.compile(r"(?i)\b(mrs?|ms|mx|miss|dr|doctor|prof|professor|judge|officer|sgt|rev)\.? $")
-NOUN = re.compile(r"(?:(?<=\bthe )|(?<=\b(?:my|of) )|(?<=\ba )|(?<=\b(?:some|with) )|(?<=\b(?:and|for) ))[a-z]{4,}\b")
+NOUN = re.compile(
+    r"(?:(?<=\ba )|(?<=\b(?:my|of) )|(?<=\b(?:the|and|for) )|(?<=\b(?:some|with) ))[a-z]{4,}\b"
+)
 EMOJI = "😂🙂😭🎉❤🙏👍🔥😅🙄✨💀"
 
 
@@ -36,7 +38,9 @@ class Augmenter:
                 chosen.setdefault(part, self._no_name(part.kind, opens=not before.text))
             elif part not in chosen:
                 swapped = part.kind and not before.text.endswith("#") and self.chance(rate)
-                chosen[part] = Part(self._stand_in(part, before.text), part.kind) if swapped else part
+                chosen[part] = (
+                    Part(self._stand_in(part, before.text), part.kind) if swapped else part
+                )
         return [chosen[part] for part in row]
 
     def _no_name(self, kind: str, opens: bool) -> Part:
@@ -60,7 +64,9 @@ class Augmenter:
         if part.kind:
             return part
         pick = self.random.choice
-        return Part(NOUN.sub(lambda old: pick(self.common_words) if self.chance(0.4) else old[0], part.text))
+        return Part(
+            NOUN.sub(lambda old: pick(self.common_words) if self.chance(0.4) else old[0], part.text)
+        )
 
     def _stand_in(self, part: Part, before: str) -> str:
         match part.kind:
@@ -110,7 +116,9 @@ class Augmenter:
             row = [Part(part.text.upper(), part.kind) for part in row]
         elif draw < 0.33:
             row = [
-                Part(part.text.lower(), part.kind) if part.kind in NAMED and self.chance(0.6) else part
+                Part(part.text.lower(), part.kind)
+                if part.kind in NAMED and self.chance(0.6)
+                else part
                 for part in row
             ]
         return row

@@ -6,11 +6,14 @@ from typing import Any
 
 import numpy as np
 import onnx
+import onnxruntime
+import torch
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
-from memory.extract.pieces import FEATURES_A_PIECE, LABELS
+from memory.extract.pieces import FEATURES_A_PIECE, LABELS, Reader
 from training.network import EPSILON, HEADS, LAYERS, Network
+from training.rows import HERE, flatten, read_marked
 
 FUSED = "com.microsoft"
 # Seven bits: with eight, products overflow on x86 processors that lack VNNI.
@@ -82,7 +85,9 @@ def to_onnx(network: Network) -> bytes:
     chances = graph.add("Softmax", graph.add("Add", graph.add("MatMul", hidden, weight.T), bias))
     inputs = [
         helper.make_tensor_value_info("pieces", TensorProto.INT64, [1, "length"]),
-        helper.make_tensor_value_info("features", TensorProto.INT64, [1, "length", FEATURES_A_PIECE]),
+        helper.make_tensor_value_info(
+            "features", TensorProto.INT64, [1, "length", FEATURES_A_PIECE]
+        ),
     ]
     output = helper.make_tensor_value_info(chances, TensorProto.FLOAT, [1, "length", len(LABELS)])
     model: onnx.ModelProto = helper.make_model(
@@ -104,3 +109,17 @@ def export(network: Network, folder: Path) -> None:
         partial = folder / f"{name}.partial"
         partial.write_bytes(content)
         partial.replace(folder / name)
+
+
+def agreement(network: Network, folder: Path) -> float:
+    """The share of the words in check.txt that the exported model labels as the network does."""
+    reader, session = Reader(folder), onnxruntime.InferenceSession(folder / "tagger.onnx")
+    network.eval()
+    same: list[bool] = []
+    for text, _ in map(flatten, read_marked(HERE / "check.txt")):
+        window = reader.window(reader.words(text))
+        inputs = {"pieces": np.array([window.pieces]), "features": np.array([window.features])}
+        exact = network(*map(torch.from_numpy, inputs.values())).detach().numpy()
+        rounded = session.run(None, inputs)[0]
+        same.extend((exact.argmax(-1) == rounded.argmax(-1))[0, window.firsts])
+    return float(np.mean(same))

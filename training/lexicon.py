@@ -96,7 +96,9 @@ def main() -> None:
     centres, vector_codes = quantise(np.stack(list(vectors.values())))
     coded = dict(zip(vectors, vector_codes.tolist(), strict=True))
     unknown = [0] * (CODES_A_WORD - 1)
-    entries = {word_key(w): [*coded.get(w, unknown), bits.get(w, 0)] for w in sorted({*coded, *bits})}
+    entries = {
+        word_key(w): [*coded.get(w, unknown), bits.get(w, 0)] for w in sorted({*coded, *bits})
+    }
     keys = sorted(entries)
     bit_centres = np.unpackbits(np.arange(CODES, dtype=np.uint8)[:, None], axis=1)
     centres = np.block(

@@ -17,7 +17,9 @@ DROPOUT = 0.1
 class Dropout(nn.Module):
     """Cuts masks from one long random strip: drawing each afresh is slow on a CPU."""
 
-    strip = (torch.rand(1 << 22, generator=torch.Generator().manual_seed(0)) > DROPOUT) / (1 - DROPOUT)
+    strip = (torch.rand(1 << 22, generator=torch.Generator().manual_seed(0)) > DROPOUT) / (
+        1 - DROPOUT
+    )
 
     def forward(self, values: Tensor) -> Tensor:
         if not self.training:
@@ -43,8 +45,9 @@ class Layer(nn.Module):
         weights = (query @ key.mT * (WIDTH // HEADS) ** -0.5 + mask).softmax(-1)
         seen = (self.drop(weights) @ value).transpose(1, 2).flatten(2)
         hidden = self.mix_norm(hidden + self.drop(self.mix(seen)))
-        hidden = self.down_norm(hidden + self.drop(self.down(functional.gelu(self.up(hidden)))))
-        return hidden
+        wide = functional.gelu(self.up(hidden))
+        result: Tensor = self.down_norm(hidden + self.drop(self.down(wide)))
+        return result
 
 
 class Network(nn.Module):

@@ -16,12 +16,12 @@ from torch.nn.utils.rnn import pad_sequence
 
 from memory.extract.pieces import LABELS, Reader
 from training.augment import Augmenter
-from training.export import export
+from training.export import agreement, export
 from training.network import Network, pretrained
 from training.rows import HERE, Part, Row, flatten, read_marked, read_public
 
 PUBLIC_FILES = ("names-wnut17-train.jsonl", "names-btc-train.jsonl")
-# How often a public row is seen in an epoch: comments and casual posts are closer to chat than news.
+# How often an epoch draws a public row: comments and casual posts are closer to chat than news.
 SHARES = {"wnut17:emerging": 2.0, "btc:b": 1.0, "btc:h": 1.0, "": 0.35}
 CORPUS_SWAPS, PUBLIC_SWAPS, JOINED = 0.55, 0.15, 0.08
 SLOT_REPEATS = 6
@@ -73,7 +73,9 @@ def step(network: Network, optimiser: torch.optim.Optimizer, batch: list[Example
         for column, padding in zip(zip(*batch, strict=True), (0, 0, IGNORED), strict=True)
     )
     scores = network(pieces, features)
-    loss = functional.cross_entropy(scores.flatten(0, 1), labels.flatten(), label_smoothing=SMOOTHING)
+    loss = functional.cross_entropy(
+        scores.flatten(0, 1), labels.flatten(), label_smoothing=SMOOTHING
+    )
     optimiser.zero_grad()
     torch.autograd.backward(loss)
     torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
@@ -121,6 +123,7 @@ def train(options: argparse.Namespace) -> None:
     print(f"done after {len(losses)} steps")
     torch.save(network.state_dict(), options.work / "state.pt")
     export(network, options.work)
+    print(f"int8 and float agree on {agreement(network, options.work):.2%} of words")
 
 
 def main() -> None:

@@ -108,15 +108,16 @@ class Reader:
         self._splitter = pre_tokenizers.Split(Regex(_WORD), "removed", invert=True)
         vocabulary = models.WordPiece.from_file(str(folder / "vocab.txt"), unk_token="[UNK]")
         self._tokenizer = Tokenizer(vocabulary)
-        self._unknown, self._open, self._close = map(
-            self._tokenizer.token_to_id, ("[UNK]", "[CLS]", "[SEP]")
-        )
+        ids: dict[str, int] = self._tokenizer.get_vocab()
+        self._unknown, self._open, self._close = ids["[UNK]"], ids["[CLS]"], ids["[SEP]"]
         with np.load(folder / "lexicon.npz") as lexicon:
             self._keys, self._codes = lexicon["keys"], lexicon["codes"]
 
     def words(self, text: str) -> list[Word]:
         found = self._splitter.pre_tokenize_str(_SURROGATE.sub("\ufffd", text))
-        return [Word(start, end, *self._read(word[:MAX_WORD_LENGTH])) for word, (start, end) in found]
+        return [
+            Word(start, end, *self._read(word[:MAX_WORD_LENGTH])) for word, (start, end) in found
+        ]
 
     def _read(self, word: str) -> tuple[tuple[int, ...], Feature, tuple[int, ...]]:
         shape = _shape(word)

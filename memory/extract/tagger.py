@@ -10,6 +10,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import filter_spans
 
+from memory.cores import spread
 from memory.errors import ResourceError
 from memory.extract.pieces import LABELS, Reader, Word
 from memory.extract.protocol import Name
@@ -18,11 +19,15 @@ from memory.models import load_once
 WEIGHTS = Path(__file__).parent / "weights"
 TYPES = tuple(label.removeprefix("B-") for label in LABELS[1::2])
 # Raise this when a change to the code alters what the same weights find.
-REVISION = 1
+REVISION = 2
 # A long text is read a stretch at a time, with some words of context on either side.
 STRETCH, CONTEXT = 44, 10
-# A word is part of a name when the model gives that more than this chance.
-THRESHOLD = 0.5
+# A name is kept when its bounds and type together have more than this chance.
+THRESHOLD = 0.42
+# Whether a column's label may come after a row's: "I-place" needs a place before it.
+MAY_FOLLOW = np.array(
+    [[after[0] != "I" or after[1:] == before[1:] for after in LABELS] for before in LABELS], float
+)
 
 Chances = NDArray[np.float32]
 
@@ -49,10 +54,12 @@ class Model:
         if not words:
             return []
         chances = np.concatenate(list(self._chances(words)))
-        return [
-            _name(words[first:last], chances[first:last])
-            for first, last in _spans(text, words, chances)
-        ]
+        names: list[Name] = []
+        for first, last, type, chance in _likely_spans(chances):
+            lettered = [word for word in words[first:last] if text[word.start].isalnum()]
+            if lettered:
+                names.append(Name(lettered[0].start, lettered[-1].end, type, chance))
+        return names
 
     def _chances(self, words: Sequence[Word]) -> Iterator[Chances]:
         """Each word's chance of each label, a stretch at a time.
@@ -71,25 +78,37 @@ class Model:
             yield self._session.run(None, inputs)[0][0, window.firsts[first - left : last - left]]
 
 
-def _spans(text: str, words: Sequence[Word], chances: Chances) -> Iterator[tuple[int, int]]:
-    """Ranges of words. Bounds are settled before types, so doubt about a type splits no name."""
-    begins = chances[:, 1::2].sum(axis=1) > chances[:, 2::2].sum(axis=1)
-    runs: list[list[int]] = []
-    for index in np.flatnonzero(1 - chances[:, 0] > THRESHOLD).tolist():
-        if runs and runs[-1][-1] == index - 1 and not begins[index]:
-            runs[-1].append(index)
-        else:
-            runs.append([index])
-    for run in runs:
-        lettered = [index for index in run if text[words[index].start].isalnum()]
-        if lettered:
-            yield lettered[0], lettered[-1] + 1
+def _likely_spans(chances: Chances) -> Iterator[tuple[int, int, str, float]]:
+    """Ranges of words, in order, with their type and the chance that all of it is right.
 
-
-def _name(words: Sequence[Word], chances: Chances) -> Name:
-    by_type = (chances[:, 1::2] + chances[:, 2::2]).mean(axis=0)
-    best = int(by_type.argmax())
-    return Name(words[0].start, words[-1].end, TYPES[best], min(1.0, float(by_type[best])))
+    The chance is summed over the well-formed label sequences (the forward-backward algorithm),
+    so one doubtful word neither splits a name nor leaves a scrap of it behind.
+    """
+    count = len(chances)
+    # A certain "O" after the last word ends any name that is still open.
+    scaled = np.vstack([chances.clip(1e-9), np.eye(len(LABELS))[0]])
+    forward, backward = np.empty_like(scaled), np.ones_like(scaled)
+    for index in range(count + 1):
+        reachable = forward[index - 1] @ MAY_FOLLOW if index else MAY_FOLLOW[0]
+        scaled[index] /= reachable @ scaled[index]
+        forward[index] = reachable * scaled[index]
+    for index in reversed(range(count)):
+        backward[index] = MAY_FOLLOW @ (scaled[index + 1] * backward[index + 1])
+    done = 0
+    for first, kind in np.argwhere((forward * backward)[:, 1::2] > THRESHOLD).tolist():
+        if first < done:
+            continue
+        begin, inside = 2 * kind + 1, 2 * kind + 2
+        weight, last = forward[first, begin], first + 1
+        so_far = weight * backward[first, begin]
+        while so_far > THRESHOLD:
+            weight *= scaled[last, inside]
+            goes_on = weight * backward[last, inside]
+            if so_far - goes_on > THRESHOLD:
+                yield first, last, TYPES[kind], min(1.0, float(so_far - goes_on))
+                done = last
+                break
+            so_far, last = goes_on, last + 1
 
 
 def _damaged(folder: Path, error: Exception) -> ResourceError:
@@ -120,7 +139,7 @@ class Tagger:
         return _version(WEIGHTS)
 
     def extract(self, docs: Sequence[Doc]) -> list[list[Name]]:
-        return [_load(WEIGHTS).names(doc.text) for doc in docs]
+        return spread(_load(WEIGHTS).names, [doc.text for doc in docs])
 
     def __call__(self, doc: Doc) -> Doc:
         """Set `doc.ents`. A name that is only part of a spaCy token takes the whole token."""
