@@ -7,12 +7,12 @@ from memory.answer import relations
 from memory.answer.holders import holders_by_verb, other_names, role_holders
 from memory.answer.inventory import agenda, inventory
 from memory.answer.portrait import portrait
-from memory.answer.question import YES_NO, Question
+from memory.answer.question import DATE, NAME, THING, YES_NO, Question
 from memory.answer.ranking import candidates
 from memory.answer.reading import read_question
 from memory.answer.retrieval import from_statements
 from memory.answer.vocabulary import says
-from memory.answer.wording import unknown
+from memory.answer.wording import quote, unknown
 from memory.extract.spans import ORGANIZATION, PERSON
 from memory.facts import protocol as p
 from memory.facts.ledger import Ledger
@@ -38,7 +38,19 @@ def answer(query: Query, library: Library, index: "SearchIndex") -> Answer:
             found = _of_the_described(question, relation, is_of_a_firm, ledger, index)
         else:
             found, question.relation = _of_the_named(question, relation, ledger), relation
-    return found or from_statements(question, candidates(question, ledger, index), ledger)
+    found = found or from_statements(question, candidates(question, ledger, index), ledger)
+    if question.wants == DATE and not found.message_ids:
+        return _undated(question, ledger, index)
+    return found
+
+
+def _undated(question: Question, ledger: Ledger, index: "SearchIndex") -> Answer:
+    """Of what was told with no date, the day it was told is all that is known."""
+    for one in candidates(replace(question, wants=THING, focus=None), ledger, index)[:1]:
+        if one.answers and one.signals["words_own"] >= 0.8:
+            day, words = one.said.entry.at.date(), quote(one.said, ledger.library)
+            return unknown(f"I have no date for it. I was told on {day}: {words}", [one.said])
+    return unknown()
 
 
 def _of_the_named(question: Question, relation: str, ledger: Ledger) -> Answer | None:
@@ -64,7 +76,8 @@ def _of_the_described(
     question: Question, relation: str, is_firm: bool, ledger: Ledger, index: "SearchIndex"
 ) -> Answer | None:
     """Answer "Where does the man with the spare key live?" in two steps."""
-    if question.wants == YES_NO or not (is_firm or says(question.phrase, "a_person")):
+    is_person = says(question.phrase, "a_person")
+    if question.wants in (YES_NO, PERSON):
         return None
     if is_firm and not question.content(relation, "light", "general_organization", "premises"):
         for id in question.entities or [SELF]:
@@ -76,13 +89,17 @@ def _of_the_described(
     kept = question.content(relation)
     inner = replace(
         question,
-        wants=ORGANIZATION if is_firm else PERSON,
+        wants=ORGANIZATION if is_firm else PERSON if is_person else NAME,
         terms=[term for term in question.terms if term.is_name or term in kept],
         focus=None,
         place_kind=None,
         past=False,
     )
-    for one in [one for one in candidates(inner, ledger, index) if one.answers][:1]:
+    for one in [
+        one
+        for one in candidates(inner, ledger, index)
+        if one.answers and one.found.fit >= 0.7 + 0.3 * (inner.wants == NAME)
+    ][:1]:
         ids = [link.entity_id for link in one.found.links if link.entity_id]
         return relations.relation_answer(question, relation, ids, [one.said], ledger)
     return None

@@ -38,6 +38,22 @@ def preposition(link: Link, said: Said) -> str:
     return last if last in listed("prepositions") else ""
 
 
+def stretch(link: Link, said: Said) -> Ref:
+    """The part of the statement round the mention: one half of "Jo for maths and Al for art"."""
+    text, (start, end) = said.entry.text, (said.statement.start, said.statement.end)
+    for cut in _clue("parting").finditer(text, start, end):
+        if any(x.span.start <= cut.start() < x.span.end for x in said.links):
+            continue
+        is_list = any(x.span.end == cut.start() for x in said.links) and any(
+            x.span.start == cut.end() for x in said.links
+        )
+        if not is_list and cut.end() <= link.span.start:
+            start = cut.end()
+        elif not is_list and cut.start() >= link.span.end:
+            return start, cut.start()
+    return start, end
+
+
 def stranded(question: Question) -> str:
     """The preposition that the answer would follow: "with" in "who did I go with?"."""
     shapes = [word.shape for word in question.phrase.words if word.shape.isalpha()]

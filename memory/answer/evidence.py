@@ -23,6 +23,7 @@ MOST_PER_MESSAGE = 40  # of a longer one, only the sentences that the search fou
 # What a match is worth when it isn't in the statement itself.
 CONTINUED, SENTENCE, MESSAGE, BRIDGE, NEIGHBOUR = 0.95, 0.75, 0.55, 0.55, 0.3
 UNREAL = 0.4  # the share of that which a wish or a denial lends
+LONGEST_SEQUEL = 12  # words
 SITTING = timedelta(hours=1)
 
 
@@ -121,6 +122,8 @@ def _follows(said: Said, before: Said) -> bool:
 
 def _continues(said: Said, before: Said) -> bool:
     """Whether it has no matter of its own: "And Oskar.", "Her name is Jo.", "Mine is on Friday."."""
+    if len(said.stems) > LONGEST_SEQUEL:
+        return False
     words = words_of(said.text)
     named = {key for link in said.links for key in stems_of(link.span.text)}
     own = {key for key in said.stems - named if key.isalpha()} - stems("empty") - stems("light")

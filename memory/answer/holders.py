@@ -6,7 +6,7 @@ from memory.answer.kinship import Holder, Kinship
 from memory.answer.question import COUNT, NAME, Question, Term
 from memory.answer.vocabulary import table
 from memory.answer.wording import joined, known, name_of, sentence, unknown
-from memory.extract.spans import PERSON, PLACE
+from memory.extract.spans import PERSON
 from memory.facts import roles
 from memory.facts.ledger import Ledger
 from memory.facts.stems import stems_of
@@ -21,8 +21,7 @@ def role_holders(question: Question, ledger: Ledger) -> Answer | None:
     asked = question.asked or _own_holders(question, ledger)
     if asked is None or question.content("talk", "light", "naming", "workplace") or question.days:
         return None
-    # A place that the memory lacks can't narrow it: "our guide in Peru".
-    others = [x for x in question.names if x is not asked and (x.entities or x.type != PLACE)]
+    others = [x for x in question.names if x is not asked]
     if others and not question.past:
         return (
             _contacts(others[0], ledger) if asked.role == "contact" and not asked.entities else None
@@ -30,7 +29,7 @@ def role_holders(question: Question, ledger: Ledger) -> Answer | None:
     ids = [id for id in asked.entities if _may_be_meant(question, name_of(id, ledger.library))]
     if not ids or (question.wants == COUNT and len(ids) < 2):
         return None
-    if not question.many and (question.past or roles.is_job(asked.role)):
+    if not question.many and (question.past or roles.is_single(asked.role)):
         ids = ids[-1:]
     names = [name_of(id, ledger.library) for id in ids]
     if question.has("(surname|last name|family name) ") and " " not in names[0]:

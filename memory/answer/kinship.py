@@ -33,6 +33,15 @@ class Kinship:
                 found = [x for one in partners for x in self._told(one.entity_id, role)]
         return list({x.entity_id: x for x in found if x.entity_id != owner}.values())
 
+    def further(self, owner: str, role: str) -> list[Holder]:
+        """Those who were told of as a second or another."""
+        return [
+            Holder(held.value, (held.said,))
+            for held in self._claims(owner, [role])
+            if held.value and held.subject == owner and held.claim.change == p.ALSO
+            if self._ledger.is_current(held)
+        ][-1:]
+
     def staff(self, firm: str) -> list[Holder]:
         shelf, is_current = self._ledger.shelf, self._ledger.is_current
         jobs = [(x.subject, x) for x in shelf.claims(p.EMPLOYER, firm) if x.value == firm]

@@ -88,6 +88,8 @@ def _match_days(term: Term, asked: tuple[date, date], said: Said) -> float:
             best = max(
                 best, MEMBER if days else 1.0
             )  # "on Friday", asked after it; "June" the aunt
+    if term.stems and said.stems.issuperset(term.stems):
+        best = max(best, ALIKE)
     is_then = said.days is None and first <= said.entry.at.date() <= last
     return max(best, VAGUE * is_then)
 

@@ -14,7 +14,11 @@ UNRELATED, SYNONYM = 0.35, 0.7  # the cosines of two words that count as 0 and a
 
 
 def closeness(
-    question: Question, terms: Sequence[Term], pool: Sequence[Evidence], settings: Settings
+    question: Question,
+    terms: Sequence[Term],
+    pool: Sequence[Evidence],
+    values: Sequence[str],
+    settings: Settings,
 ) -> list[dict[str, float]]:
     """For each statement: its likeness as a whole, and that of its words to the missing terms."""
     from memory.recall.embedder import load_embedder
@@ -34,9 +38,10 @@ def closeness(
     parts = [
         _plain_words(one.said) if any(one.own[at] < 1 for at in sought) else [] for one in pool
     ]
-    texts = list(
-        dict.fromkeys([asked, *sought.values(), *wholes, *(x for row in parts for x in row)])
-    )
+    focus = question.focus
+    kind = focus.text.lower() if focus and _is_sought(focus) else ""
+    texts = [asked, *sought.values(), *wholes, *(word for row in parts for word in row)]
+    texts = list(dict.fromkeys(texts + [value for value in values if kind and value]))
     vectors = dict(zip(texts, embedder.embed(texts), strict=True))
 
     def gain(term: str, near: float, others: Sequence[str]) -> float:
@@ -46,10 +51,14 @@ def closeness(
     return [
         {
             "meaning": float(vectors[whole] @ vectors[asked]),
+            # "Which bank?" is better answered by a name that sounds like one.
+            "kind_meaning": float(vectors[kind] @ vectors[value]) - UNRELATED
+            if kind and value
+            else 0.0,
             "word_meaning": sum(gain(term, one.near[at], row) for at, term in sought.items())
             / max(1, len(sought)),
         }
-        for one, whole, row in zip(pool, wholes, parts, strict=True)
+        for one, whole, row, value in zip(pool, wholes, parts, values, strict=True)
     ]
 
 

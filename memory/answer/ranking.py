@@ -11,7 +11,7 @@ from memory.answer.evidence import NEIGHBOUR, SENTENCE, Evidence, gather
 from memory.answer.matching import MEMBER, VAGUE
 from memory.answer.meaning import closeness
 from memory.answer.question import DATE, LIGHT, THING, VERB, YES_NO, Question, Term
-from memory.answer.values import TYPED, Found, find_value
+from memory.answer.values import Found, find_value
 from memory.answer.vocabulary import says, stems
 from memory.extract.spans import ORGANIZATION, PERSON, PLACE
 from memory.facts import protocol as p
@@ -23,7 +23,8 @@ from memory.resolve.protocol import SELF
 if TYPE_CHECKING:
     from memory.recall.search import SearchIndex
 
-RATED, EMBEDDED = 40, 8
+RATED, EMBEDDED = 40, 8  # statements
+CATCH_UP = 4.0  # how much of the score the embedding model can make up
 # With few words to go on, coverage is pulled towards this.
 PRIOR, PRIOR_WEIGHT = 0.6, 0.2
 Signals = dict[str, float]
@@ -67,8 +68,13 @@ def candidates(question: Question, ledger: Ledger, index: "SearchIndex") -> list
         if (new := _rated(question, one, signals, ledger))
     ]
     rated.sort(key=lambda pair: -pair[0].score)
-    rated = rated[: EMBEDDED * (2 if question.many else 1)]
-    meanings = closeness(question, terms, [one for _, one in rated], index.settings)
+    least = max([0.0, *(new.score for new, _ in rated if new.is_real)]) - CATCH_UP
+    rated = [pair for pair in rated[: EMBEDDED * (1 + question.many)] if pair[0].score > least]
+    values = [
+        " ".join(x.span.text for x in new.found.links[:1] if x.span.type != PERSON)
+        for new, _ in rated
+    ]
+    meanings = closeness(question, terms, [one for _, one in rated], values, index.settings)
     for (candidate, _), signals in zip(rated, meanings, strict=True):
         candidate.signals.update(signals)
     return sorted((candidate for candidate, _ in rated), key=lambda one: -one.score)
@@ -114,12 +120,11 @@ def _coverage(
         "best_word": max((near[at] for at in heavy), default=SENTENCE),
         "worst_noun": min((near[at] for at in words if terms[at].weight == 1), default=SENTENCE),
         "verb_own": max((own[at] for at in words if terms[at].weight == VERB), default=VAGUE),
-        "no_words": float(not heavy),
-        "no_names": float(not names),
         "role_missing": max(
             (1 - near[at] for at in names if terms[at].role and not terms[at].entities), default=0.0
         ),
         "focus": near[-1] - VAGUE if focus and not focus.is_optional else 0.0,
+        "focus_thing": own[-1] - VAGUE if focus and question.wants == THING else 0.0,
         "choice": float(bool(focus and (focus.is_name or focus.role))),
         "hints": max((near[at] for at, term in plain if term.is_optional), default=0.0),
     }
@@ -129,10 +134,13 @@ def _rated(question: Question, one: Evidence, signals: Signals, ledger: Ledger) 
     """With its value, and the signals that take a closer look."""
     said = one.said
     found = find_value(question, said, ledger)
-    if not found.fit or (tells_an_end(said) and not _asks_of_an_end(question)):
+    if not found.fit or _ends_what_is_asked(question, said):
         return None
     is_of_another = _is_of_another(question, found)
-    if question.relation and (is_of_another or not _may_tell_relation(question, said)):
+    suits = _suits_relation(question, found)
+    is_worded = signals["words_near"] >= 0.4 or clues.tells_a_trade(said)
+    may_tell = (suits or is_worded) and not is_of_another
+    if question.relation and not (may_tell and _may_tell_relation(question, said)):
         return None
     is_former = bool(ledger.changes(said)) and found.said is said and not found.links
     is_source = any(said in term.sources for term in question.terms if term is not question.asked)
@@ -141,15 +149,12 @@ def _rated(question: Question, one: Evidence, signals: Signals, ledger: Ledger) 
     closer = {
         "value": found.fit,
         "standing": found.standing,
-        "relation": float(_suits_relation(question, found)),
+        "relation": float(suits),
         "update": float(not question.past and not said.stems.isdisjoint(stems("updating"))),
-        "untagged": float(question.wants in TYPED and not found.links),
-        "untyped": float(question.wants in (THING, YES_NO)),
         "former": is_former * (-1.0 if question.past else 1.0),
         "nothing_new": float(
             question.wants == THING and (is_source or not says_more(question, said))
         ),
-        "other_matter": min(1.0, len(_surplus(question, said)) / 4) * (1 - signals["words_own"]),
         "other_person": float(is_of_another),
         "own": float(is_own and not said.stems.isdisjoint(stems("first_person"))),
     }
@@ -196,7 +201,7 @@ def _suits_relation(question: Question, found: Found) -> bool:
         and found.said.days is None
         and any(
             link.span.type == wanted
-            and clues.preposition(link, found.said) in ("in", "at", "with", "for")
+            and clues.preposition(link, found.said) in clues.listed("belonging")
             for link in found.links
         )
     )
@@ -206,8 +211,14 @@ def tells_an_end(said: Said) -> bool:
     return any(claim.relation == p.STOPS for claim in said.statement.claims)
 
 
-def _asks_of_an_end(question: Question) -> bool:
-    return question.past or question.wants == YES_NO or says(question.phrase, "an_end")
+def _ends_what_is_asked(question: Question, said: Said) -> bool:
+    """ "He stopped the warfarin" doesn't say what he takes."""
+    if question.past or question.wants == YES_NO or says(question.phrase, "an_end"):
+        return False
+    ends = [claim.word for claim in said.statement.claims if claim.relation == p.STOPS]
+    return bool(ends) and (
+        question.wants == THING or not question.stems.isdisjoint(ends) or "" in ends
+    )
 
 
 def _surplus(question: Question, said: Said) -> frozenset[str]:

@@ -15,7 +15,7 @@ from memory.answer.question import (
     Term,
 )
 from memory.answer.terms import TermReader
-from memory.answer.vocabulary import says, stems, table
+from memory.answer.vocabulary import endings, says, stems, table
 from memory.extract.spans import ORGANIZATION, PERSON, PLACE
 from memory.facts.asking import asks
 from memory.facts.ledger import Ledger
@@ -36,12 +36,19 @@ def read_question(query: Query, ledger: Ledger) -> Question:
     question.many, question.past = says(phrase, "many"), says(phrase, "past")
     focus = _set_focus(question)
     question.terms = TermReader(question, phrase, ledger).terms(focus)
+    if question.wants == NAME and any(_is_no_name(term) for term in question.content()):
+        question.wants = THING
     is_bare = not question.focus and all(term.weight <= LIGHT for term in question.terms)
     for term in TermReader(question, Phrase(aside), ledger).terms(None):
         term.is_optional = not is_bare
         term.weight /= 1 if term.is_name else 2
         question.terms.append(term)
     return question
+
+
+def _is_no_name(term: Term) -> bool:
+    """What pills are called is a common noun."""
+    return bool(endings(term.stems[0]))
 
 
 def _main_part(query: Query) -> tuple[list[Word], list[Word]]:

@@ -5,14 +5,16 @@ from memory.answer.kinship import Holder, Kinship
 from memory.answer.question import COUNT, LIGHT, NAME, OTHER, THING, VERB, Question, Term
 from memory.answer.vocabulary import stems, table
 from memory.answer.wording import name_of
-from memory.extract.spans import DESCRIPTOR, PERSON, PRONOUN
+from memory.extract.spans import DESCRIPTOR, PERSON, PLACE, PRONOUN
 from memory.facts import roles
 from memory.facts.ledger import Ledger
 from memory.facts.role_phrases import RolePhrase, role_phrases
 from memory.facts.said import Said
 from memory.facts.shape import NAMES, Phrase, Word, pattern
 from memory.facts.stems import stem, stems_of
-from memory.resolve.protocol import SELF
+from memory.resolve.places import kind_of
+from memory.resolve.protocol import SELF, Link
+from memory.resolve.words import form_of
 
 
 class TermReader:
@@ -25,6 +27,8 @@ class TermReader:
     def terms(self, focus: int | None) -> list[Term]:
         self._used.add(focus)
         self._roles.pop(focus if focus is not None else -1, None)
+        for idiom in pattern(table("idle")).finditer(self._phrase.shape):
+            self._used.add(self._phrase.ends(idiom)[1])
         terms = []
         for role in self._outermost():
             terms.append(term := self._role_term(role))
@@ -67,6 +71,7 @@ class TermReader:
         holders = self._holders(role, owners)
         self._used.add(role.head)
         if holders:
+            holders = self._narrowed(role, holders)
             holders = [x for x in holders if name_of(x.entity_id, self._library)] or holders
             is_of = self._phrase.after(role.head).startswith("of ") and role.last == role.head
             self._used |= {
@@ -88,6 +93,16 @@ class TermReader:
             sources=(*sources, *(said for holder in holders for said in holder.sources)),
         )
 
+    def _narrowed(self, role: RolePhrase, holders: list[Holder]) -> list[Holder]:
+        """By adjectives: "my younger sister". An external examiner is no internal one."""
+        for word in self._phrase.words[role.first : role.head]:
+            key = stem(word.shape)
+            told = {x: frozenset().union(*(said.stems for said in x.sources)) for x in holders}
+            holders = [x for x in holders if told[x].isdisjoint(vocabulary.opposites(key))]
+            if word.token.pos_ == "ADJ":
+                holders = [x for x in holders if key in told[x]] or holders
+        return holders
+
     def _holders(self, role: RolePhrase, owners: tuple[str, ...]) -> list[Holder]:
         word, kinship = self._phrase.words[role.head], self._kinship
         is_former = bool(pattern("<former>").search(self._phrase.between(role.first, role.head)))
@@ -100,6 +115,8 @@ class TermReader:
         ]
         if not holders and role.owner is None and role.determiner not in ("a", "an"):
             holders = kinship.holders(None, role.role, role.detail, past)
+        if pattern("<another>").search(self._phrase.between(role.first, role.head)):
+            holders = [x for owner in owners for x in kinship.further(owner, role.role)] or holders
         link = word.link
         if (
             holders
@@ -133,33 +150,36 @@ class TermReader:
         if link and link.span.kind == PRONOUN and pattern("(who|which|whose|P|R) ").search(before):
             return None  # it stands for somebody in the question itself
         if link and (word.shape in NAMES or link.span.kind == PRONOUN):
-            ids = (link.entity_id,) if link.entity_id else link.candidates
-            own = tuple(stems_of(link.span.text)) if word.shape in NAMES else ()
-            if (
-                link.entity_id == SELF
-                or not (ids or own)
-                or (own and set(own) <= stems("empty") and not link.span.text.istitle())
-            ):
-                return None
-            return Term(text, own, entities=ids, is_name=True, type=link.span.type)
+            return _name_term(text, link)
         own = tuple(stems_of(word.role or word.shape))
-        if (
-            own
-            and text.istitle()
-            and before
-            and word.token.pos_ == "PROPN"
-            and not word.role
-            and own[-1] not in stems("empty") | stems("titles")
-        ):
-            return Term(text, own, is_name=True)  # the tagger missed it
+        is_title = stem(word.shape) in stems("titles") and not word.is_verb
         if (
             not own
-            or (own[-1] in stems("empty") | stems("titles") and text != "IT")
-            or (own[-1] == "day" and before.endswith("these "))
+            or is_title
+            or (own[-1] in stems("empty") and not (before and text.isupper() and text != "I"))
         ):
             return None
-        weight = (
-            1.0 if word.is_noun or vocabulary.members(own[-1]) else VERB if word.is_verb else OTHER
-        )
+        if before and text.istitle() and word.token.pos_ == "PROPN" and not word.role:
+            return Term(text, own, is_name=True)  # the tagger missed it
         is_a_thing = word.is_noun and before.endswith(("the ", "'s ", "my ", "our ", "O "))
-        return Term(text, own, LIGHT if own[-1] in stems("light") and not is_a_thing else weight)
+        if own[-1] in stems("light") and not is_a_thing:
+            return Term(text, own, LIGHT)
+        is_kind = word.is_noun or vocabulary.members(own[-1])
+        return Term(
+            text, own, 1.0 if is_kind and not word.is_verb else VERB if word.is_verb else OTHER
+        )
+
+
+def _name_term(text: str, link: Link) -> Term | None:
+    ids = (link.entity_id,) if link.entity_id else link.candidates
+    own = tuple(stems_of(link.span.text)) if link.span.kind != PRONOUN else ()
+    is_common = own and set(own) <= stems("empty") and not link.span.text.istitle()
+    if link.entity_id == SELF or not (ids or own) or is_common:
+        return None
+    # "In Peru" may be where a city that was named lies.
+    is_wide = (
+        not ids
+        and link.span.type == PLACE
+        and kind_of(form_of(text, PLACE)) in ("country", "region")
+    )
+    return Term(text, own, entities=ids, is_name=True, is_optional=is_wide, type=link.span.type)

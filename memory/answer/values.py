@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from memory.answer import clues
 from memory.answer.matching import positions
-from memory.answer.question import AMOUNT, COUNT, DATE, NAME, Question
+from memory.answer.question import AMOUNT, COUNT, DATE, NAME, THING, YES_NO, Question
 from memory.answer.vocabulary import says
 from memory.extract import spans
 from memory.extract.spans import ORGANIZATION, PERSON, PLACE
@@ -18,7 +18,6 @@ from memory.facts.stems import stems_of
 from memory.resolve.protocol import SELF, Link
 
 _LISTED = re.compile(r"(?i)(,? (and|&|n|\+)|,) (the )?")
-TYPED = (PERSON, PLACE, ORGANIZATION, DATE, NAME)
 UNTAGGED = 0.5
 
 
@@ -35,9 +34,10 @@ class Found:
 def find_value(question: Question, said: Said, ledger: Ledger) -> Found:
     if question.wants in (AMOUNT, COUNT):
         return _amount(question, said, ledger)
-    if question.wants not in TYPED:
+    if question.wants in (THING, YES_NO):
         return Found(1.0, said)
-    marks = [found for term in question.content() if (found := positions(term, said))]
+    terms = [*question.content(), *(x for x in question.names if x.type not in (PERSON, ""))]
+    marks = [found for term in terms if (found := positions(term, said))]
     rated = [
         Found(fit, said, (link,), _standing(question, link, said, marks))
         for link in said.links
@@ -161,16 +161,21 @@ def _standing(question: Question, link: Link, said: Said, marks: Sequence[list[i
     is_owner |= span.text.lower() in ("his", "their")
     bonus = 0.0 if is_owner == question.has("whose ") else -0.2
     firsts = [found[0] for found in marks]
+    if span.type != PERSON and question.wants == PERSON and any(span.end + 1 in x for x in marks):
+        bonus -= 0.5  # it only qualifies a noun: "the Acme mixer"
     if asked := clues.stranded(question):
         bonus += 0.25 if before == asked else -0.1 * bool(before)
     if question.wants == PERSON and not asked:
         is_object = says(question.phrase, "who_as_object")
         bonus -= 0.25 * (not is_object and before in clues.listed("placing") - {"from"})
-        bonus += 0.1 * any((span.start > at) == is_object for at in firsts)
+        bonus += 0.05 * any((span.start > at) == is_object for at in firsts)
     else:
         bonus += 0.04 * any(span.start > at for at in firsts)
     gaps = [min(max(at - span.end, span.start - at, 0) for at in found) for found in marks]
-    return bonus - min(0.15, sum(gaps) / max(1, len(gaps)) / 300)
+    start, end = clues.stretch(link, said)
+    apart = [not any(start <= at < end for at in found) for found in marks]
+    bonus -= 0.3 * sum(apart) / max(1, len(apart))
+    return bonus - min(0.1, sum(gaps) / max(1, len(gaps)) / 300)
 
 
 def _with_listed(

@@ -44,8 +44,12 @@ def members(kind: str) -> frozenset[str]:
     return _thesaurus("kinds").get(kind) or _thesaurus("closed_kinds").get(kind, frozenset())
 
 
+def opposites(word: str) -> frozenset[str]:
+    return _thesaurus("opposites").get(word, frozenset())
+
+
 def is_closed(kind: str) -> bool:
-    return kind in _thesaurus("closed_kinds")
+    return kind.isdigit() or kind in _thesaurus("closed_kinds")
 
 
 @cache

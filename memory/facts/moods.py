@@ -61,7 +61,11 @@ def _parts(clause: Clause) -> Iterator[Clause]:
     openers = (listed("relatives") | listed("subordinators") | {"("}) - {"that", "as"}
     cut = next((at for at in range(mark, verb + 1, -1) if words[at].shape in openers), None)
     if cut is None:
-        is_aside = mark > verb + 1 and words[mark - 1].shape == "," and len(words) - mark > 4
+        is_aside = (
+            mark > verb + 1
+            and words[mark - 1].shape == ","
+            and (len(words) - mark > 4 or any(x.is_verb for x in words[mark + 1 :]))
+        )
         cut = mark if is_aside and not phrase.has("condition") else _run_on(phrase, verb, mark)
     if (contrast := cue("contrast").search(phrase.shape)) and contrast[1] != "not" and not mark:
         cut = phrase.index(contrast.start()) or None

@@ -1,7 +1,9 @@
 """When a later statement moves, cancels or corrects an earlier one."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import timedelta
+from functools import cached_property
 
 from memory.extract.spans import DATE, NAME, PERSON
 from memory.facts import protocol as p
@@ -11,7 +13,7 @@ from memory.facts.shelf import Shelf
 from memory.facts.stems import stem, stems_of, words_of
 
 NEARBY = 8  # how far back in the log "sorry, I meant" and "it's moved" reach
-REVISERS = 500
+REVISERS, FEW, PER_MATTER = 500, 30, 10  # messages
 # An appointment that was over by this long is not the one being moved.
 GRACE = timedelta(days=7)
 
@@ -40,16 +42,29 @@ class Revisions:
         return []
 
     def _later(self, said: Said) -> list[Said]:
+        """The later statements that might revise it: nearby, or on its topics or entities."""
         shelf, seq = self._shelf, said.entry.seq
         revisers = shelf.seqs(revision_tag(), limit=REVISERS)
         if not revisers or shelf.read(revisers[:1])[0].entry.at < said.entry.at:
             return []
         seqs = [other for other in revisers if seq <= other <= seq + NEARBY]
-        for topic in said.statement.topics:
-            seqs += shelf.seqs(revision_tag(topic), limit=10)
-        for entity_id in said.entities if said.statement.claims else ():
-            seqs += shelf.seqs(revision_tag(), entity_id, limit=10)
+        tags = [revision_tag(topic) for topic in said.statement.topics]
+        entities = said.entities if said.statement.claims else []
+        if len(revisers) <= FEW:
+            seqs += [other for key in (*tags, *entities) for other in self._few.get(key, ())]
+        else:
+            seqs += [other for tag in tags for other in shelf.seqs(tag, limit=PER_MATTER)]
+            seqs += [x for id in entities for x in shelf.seqs(revision_tag(), id, PER_MATTER)]
         return [later for later in shelf.read(seqs) if later.order > said.order]
+
+    @cached_property
+    def _few(self) -> dict[str, list[int]]:
+        """All revising messages by tag and by entity, in one read where each would take one."""
+        found = defaultdict(list)
+        for said in self._shelf.read(self._shelf.seqs(revision_tag(), limit=REVISERS)):
+            for key in (*said.statement.tags, *said.entities):
+                found[key].append(said.entry.seq)
+        return found
 
     def _changes(self, said: Said, later: Held) -> Iterator[tuple[Ref, Change]]:
         claim = later.claim

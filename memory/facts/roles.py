@@ -66,6 +66,11 @@ def is_job(role: str) -> bool:
     return _group(role) == lexicon.JOB or role in _listed("more_jobs")
 
 
+def is_single(role: str) -> bool:
+    """Whether "my ..." most often has one holder, though a second is no contradiction."""
+    return is_job(role) or (role in lexicon.listed("single") and not is_kin(role))
+
+
 def is_occupation(role: str) -> bool:
     return (is_job(role) and role != "boss") or role in _listed("occupations")
 

@@ -190,6 +190,6 @@ def _is_used_as_noun(words: list[Word], at: int) -> bool:
     before = words[at - 1].shape if at else ""
     if words[at].shape in listed("seldom_a_role") and before not in ("my", "our", "'s"):
         return False
-    if before in _BEFORE_A_NOUN:
+    if before in _BEFORE_A_NOUN or words[at].shape in listed("never_a_verb"):
         return True
     return not words[at].is_verb and before not in listed("subject_pronouns")

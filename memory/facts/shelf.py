@@ -23,8 +23,12 @@ class Shelf:
 
     def read(self, seqs: Iterable[int]) -> list[Said]:
         """The statements of these messages, in the order they were said."""
-        heard = self.library.heard(list(dict.fromkeys(seqs))).values()
-        return sorted((said for one in heard for said in self.of(one)), key=lambda said: said.order)
+        seqs = list(dict.fromkeys(seqs))
+        if missing := [seq for seq in seqs if seq not in self._said]:
+            for heard in self.library.heard(missing).values():
+                self.of(heard)
+        found = (said for seq in seqs for said in self._said.get(seq, ()))
+        return sorted(found, key=lambda said: said.order)
 
     def seqs(self, tag: str, entity_id: str | None = None, limit: int = REACH) -> list[int]:
         if (key := (tag, entity_id, limit)) not in self._tagged:

@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from memory import wordlists
 
 _WORD = re.compile(r"w/|[^\W_]+(?:'t\b)?")
+_ACCENT = re.compile("[\u0300-\u036f]")
 LONGEST_WORD = 40
 
 
@@ -17,6 +18,7 @@ def _table(key: str) -> dict[str, str]:
     return {form: forms[0] for forms in split for form in forms[1:]}
 
 
+@lru_cache(maxsize=20_000)
 def spelled_out(word: str) -> str:
     """A word in lower case, with chat shorthand written in full."""
     word = word.lower().replace("’", "'")
@@ -24,8 +26,9 @@ def spelled_out(word: str) -> str:
 
 
 def words_of(text: str) -> list[str]:
-    text = unicodedata.normalize("NFKD", text.casefold().replace("’", "'"))
-    text = "".join(c for c in text if not "\u0300" <= c <= "\u036f")
+    text = text.casefold()
+    if not text.isascii():
+        text = _ACCENT.sub("", unicodedata.normalize("NFKD", text.replace("’", "'")))
     return [part for word in _WORD.findall(text) for part in spelled_out(word).split()]
 
 

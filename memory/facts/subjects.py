@@ -34,7 +34,7 @@ def subjects_of(clause: Clause, index: int) -> list[Ref]:
     opening = next((word for word in words if word.is_verb or word.is_noun), words[index])
     if opening is words[index] and (opening.shape.endswith("s") or opening.shape == "based"):
         return _topic(clause)
-    return [()] if opening.is_verb or words[index].shape in ("first", "new") else []
+    return [()] if opening.is_verb or words[index].shape in ("first", "new", "still") else []
 
 
 def _topic(clause: Clause) -> list[Ref]:

@@ -75,7 +75,7 @@ def test_what_is_not_asserted_is_no_fact_but_stays_linked(story):
 
 
 def test_a_message_is_split_into_statements_that_share_their_subject():
-    with told("Noor keeps bees and lives in Ghent, but Oskar hates honey.") as memory:
+    with told("Noor keeps bees and lives in Ghent, but I hate honey.") as memory:
         facts = memory.facts(only(memory, "Noor").id)
         assert [fact.text for fact in facts] == ["Noor keeps bees", "Noor lives in Ghent"]
         assert {fact.message_id for fact in facts} == {memory.messages()[0].id}
