@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from memory.extract.spans import ORGANIZATION
+from memory.extract.spans import ORGANIZATION, PLACE
 from memory.facts.ledger import Ledger
 from memory.facts.protocol import HOME
 from memory.library import Library, Query
@@ -15,7 +15,8 @@ from memory.recall.terms import terms
 from memory.records import Relation
 from memory.resolve.protocol import REVIEW, SELF
 
-MOST_RELATIONS = 30
+MOST_RELATIONS = 30  # messages read for each kind of relation
+MOST_OF_A_PLACE = 6  # many people live in one, and each may since have moved
 MOST_NEIGHBOURS = 5
 MOST_ALIASES = 3
 
@@ -34,11 +35,12 @@ def read_subjects(query: Query, library: Library, ledger: Ledger) -> Subjects:
     def usefulness(relation: Relation) -> tuple[bool, bool]:
         return asked.isdisjoint(terms(relation.label)), not relation.current
 
-    def relations_of(ids: list[str]) -> list[Relation]:
-        found = (relation for id in ids for relation in ledger.relations(id, MOST_RELATIONS))
-        return sorted(found, key=usefulness)
+    def relations_of(id: str) -> list[Relation]:
+        profile = library.profile(id)
+        is_place = profile is not None and profile.type == PLACE
+        return ledger.relations(id, MOST_OF_A_PLACE if is_place else MOST_RELATIONS)
 
-    relations = relations_of(named or [SELF])
+    relations = sorted((r for id in named or [SELF] for r in relations_of(id)), key=usefulness)
     ends = (id for r in relations if r.current for id in (r.subject_id, r.object_id))
     neighbours = [id for id in dict.fromkeys(ends) if id and id not in (*named, SELF)]
     neighbours = neighbours[:MOST_NEIGHBOURS] if named else []
