@@ -9,10 +9,14 @@ from memory.extract import roles
 from memory.extract.spans import DESCRIPTOR, NAME, NAMED_TYPES, ORGANIZATION, PERSON, PRONOUN, Span
 from memory.resolve.given import is_given_name
 from memory.resolve.wording import REACH, Wording
+from memory.resolve.words import listed
 
-_ADVERBS = r"(?:(?:now|also|still|actually|really|just|only|always|obviously|definitely|technically|basically|usually|mostly|officially|currently|apparently) )*"
+_ADVERBS = f"(?:(?:{'|'.join(sorted(listed('adverbs')))}) )*"
 _IS = rf"(?: is| was|['’]s| has been| will be| ?=|s) {_ADVERBS}"
-_AT = r"(?: (?:at|from|in|of|on|for|here|there|downstairs|upstairs|next|too|today|now)\b[^,.;:!?()]{0,32}?)?"
+_AT = (  # "my boss at the bank is ..."
+    r"(?: (?:at|from|in|of|on|for|here|there|downstairs|upstairs|next|too|today|now)\b"
+    r"[^,.;:!?()]{0,32}?)?"
+)
 _CALLED = r"(?:(?:an? [\w -]{1,25} )?(?:called|named|by the name of) )"
 _MARK = r"(?:, ?|: | ?\(| [-–—] |[–—])"
 
@@ -28,7 +32,8 @@ _ROLE_MARK = re.compile(rf"{_AT}{_MARK}")
 _IS_ROLE = re.compile(
     rf"{_AT},?(?: who| that)?(?:{_IS}|['’]s been |['’]ll be | {_ADVERBS}(?:has |is |['’]s )?"
     r"(?:became|become|(?:was |been |got )?(?:made|appointed|hired as|promoted to)|happens to be|"
-    r"(?:\w+ over|start\w+|join\w+(?: us)?|stepp\w+ (?:in|up)) as|going to be|gonna be|replac\w+ \w+ as) )"
+    r"(?:\w+ over|start\w+|join\w+(?: us)?|stepp\w+ (?:in|up)) as|"
+    r"going to be|gonna be|replac\w+ \w+ as) )"
 )
 _CLOSES = re.compile(
     r"$|\s*[^\w\s'’]|\s(?:who|at|from|in|of|on|for|since|btw|and (?:s?he|his|her))\b"
@@ -37,17 +42,18 @@ _REPORTS = re.compile(r"\b(?:told|tell|tells|telling|asked|gave|sent|showed|prom
 _TAKES_OVER = re.compile(r"\b(?:now|became|become|over|up|promoted|made|replac\w+)\b")
 
 _GOES_BY = (
-    rf"{_ADVERBS}(?:go(?:es)? by|going by|went by|answers to|prefers(?: to be called)?|a\.?k\.?a\.?|"
-    r"(?:is |['’]s )?(?:also |better )?known (?:to \w+ )?as|(?:is |['’]s )?short for|stands for|née|"
-    r"(?:is |['’]s |are )?now called|(?:has |have |was |got )?(?:been )?(?:renamed|rebranded)(?: itself)?"
-    r"(?: to| as)?|formerly|(?:has )?changed \w+ name to|trading as|nicknamed|"
+    rf"{_ADVERBS}(?:go(?:es)? by|going by|went by|answers to|prefers(?: to be called)?|née|"
+    r"(?:is |['’]s )?(?:(?:also |better )?known (?:to \w+ )?as|short for)|stands for|a\.?k\.?a\.?|"
+    r"(?:has |have |was |got )?(?:been )?(?:renamed|rebranded)(?: itself)?(?: to| as)?|formerly|"
+    r"(?:is |['’]s |are )?now called|(?:has )?changed \w+ name to|trading as|nicknamed|"
     r"(?:\w+ (?:all |just )?|\w+ (?:me|us) to (?:just )?)calls? (?:him|her|them|it))"
 )
 _NAME = r"(?:(?:real|full|proper|first|maiden|legal|nick) ?name|surname)"
 _NAME_IS = rf"{_NAME}(?:{_IS}| turn(?:s|ed) out to be |: )"
 _ALIAS = re.compile(
     rf"(?:,? |,? ?\()(?:(?:who|which|but|though|or) )?(?:s?he |they )?{_GOES_BY} [\"“'‘]?"
-    rf"|['’]s {_GOES_BY} | ?= ?|(?:['’]s|,? \(?whose|,? \(?(?:his|her)) {_NAME_IS}|,? \(?{_NAME} |,? \(?or just "
+    rf"|['’]s {_GOES_BY} | ?= ?|(?:['’]s|,? \(?whose|,? \(?(?:his|her)) {_NAME_IS}"
+    rf"|,? \(?{_NAME} |,? \(?or just "
 )
 _FOR_SHORT = re.compile(r"[\"”'’]? (?:for short|to (?:his|her|their|my|the|us|every\w+|all)\b)")
 _PRONOUN_NAMES = re.compile(rf" (?:first )?name{_IS}|{_IS}(?:called|named) |s? (?:called|names) ")
@@ -74,13 +80,16 @@ def find_equations(wording: Wording, spans: Sequence[Span]) -> Equations:
             _read_name(found, wording, left, gap, right)
         if right.kind == left.kind == DESCRIPTOR:
             restated += [(left, right)] if _is_restated(gap, right) else []
-        elif right.kind == DESCRIPTOR and right not in found.holders:
-            if _is_role_of(wording, left, gap, right):
-                _hold(found, wording, right, left, gap)
+        elif _is_free(found, right) and _is_role_of(wording, left, gap, right):
+            _hold(found, wording, right, left, gap)
     for left, right in restated:  # "my tutor is a student called Lena"
         if right in found.holders:
             found.holders.setdefault(left, found.holders[right])
     return found
+
+
+def _is_free(found: Equations, span: Span) -> bool:
+    return span.kind == DESCRIPTOR and span not in found.holders
 
 
 def _is_restated(gap: str, role: Span) -> bool:
@@ -108,9 +117,8 @@ def _read_name(found: Equations, wording: Wording, left: Span, gap: str, name: S
         found.aliases[name] = left
     elif left.kind == NAME and left.type == name.type and _restates(left, gap, name):
         found.restated[left] = name
-    elif left.kind == DESCRIPTOR and left not in found.holders:
-        if _is_name_of(wording, left, gap, name):
-            _hold(found, wording, left, name, gap)
+    elif _is_free(found, left) and _is_name_of(wording, left, gap, name):
+        _hold(found, wording, left, name, gap)
 
 
 def _hold(found: Equations, wording: Wording, role: Span, holder: Span, gap: str) -> None:

@@ -61,11 +61,7 @@ def conflicts(scene: Scene, claim: Claim, profile: Profile) -> str:
         is_same_owner = scene.current_id(owner) == claim.owner
         if is_same_owner and ties.can_be_both(word, claim.word):
             return ""
-        if (
-            is_same_owner
-            and ties.group(word) != NOUN
-            and not (turn or claim.phrase.turn) == "former"
-        ):
+        if is_same_owner and ties.group(word) != NOUN and "former" not in (turn, claim.phrase.turn):
             are_kin = map(ties.is_family, (word, claim.word))
             found = "kin" if any(are_kin) else found or "other"
     return found

@@ -56,7 +56,7 @@ def near_keys(form: Form, type: str) -> list[str]:
         return keys + [f"p:{words[-1]}:{name[0]}" for name in given] + ["w:" + words[-1]]
     keys += ["n:" + short for short in acronyms(form)]
     keys += _pairs(content(form)[0], content(form)[1:MOST_WORDS])
-    return keys + ["n:" + "".join(form.words[:2]), "w:" + words[0], "w:" + words[-1]]
+    return [*keys, "n:" + "".join(form.words[:2]), "w:" + words[0], "w:" + words[-1]]
 
 
 def far_keys(form: Form, type: str) -> list[str]:

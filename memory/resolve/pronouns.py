@@ -17,31 +17,32 @@ from memory.extract.spans import (
     SPEAKER,
     Span,
 )
-from memory.resolve.binding import bound, subject_of
+from memory.resolve.binding import bound, is_paired, subjects_over
 from memory.resolve.given import FEMALE, MALE, usual_gender
 from memory.resolve.holders import likely_gender
 from memory.resolve.profile import Profile
 from memory.resolve.protocol import MERGED, SELF, UNRESOLVED, Link
 from memory.resolve.scene import SITTING, Decision, Scene
-from memory.resolve.wording import OBJECT, OWNER, SUBJECT, Wording
+from memory.resolve.wording import OBJECT, OBLIQUE, OWNER, SUBJECT, Wording
 from memory.resolve.words import form_of
 
 MOST_LOOKED_AT = 60  # mentions before a pronoun
 
 # A person's score is the sum of these weights.
-PART = {SUBJECT: 1.0, OBJECT: 0.45, OWNER: 0.3, "": 0.15}
-HERE = 0.7  # named in this sentence
-EARLIER = 1.7  # named in an earlier sentence of this message
+PART = {SUBJECT: 1.0, OBJECT: 0.8, OWNER: 0.35, OBLIQUE: 0.35, "": -0.2}
+HERE = 1.7  # named in this sentence
+GOVERNS = 0.7  # the subject of a clause that holds the pronoun: "Jo says she is late"
+PAIRED = -0.7  # one of "Jo and Tom"
+EARLIER = 2.3  # named in an earlier sentence of this message
 INTRODUCED = 0.6  # just introduced, as in "a friend called Jo"
-SAME_PRONOUN = 0.6  # whoever this pronoun stood for last
-OWN_SUBJECT = 0.3  # the subject of the clause, for "his" or "her"
-FADING = 1.3  # lost each time the distance doubles
-RANK = 0.02  # lost for each mention in between
-REPEATED = 0.3  # the share of a person's other mentions
-TOPIC = 0.1  # for each doubling of a person's mentions in the memory
-KNOWN_GENDER, USUAL_GENDER, UNUSUAL_GENDER, OTHER_PRONOUN = 0.7, 0.55, -3.2, -4.0
+SAME_PRONOUN = 0.8  # whoever this pronoun stood for last
+FADING = 1.05  # lost each time the distance doubles
+RANK = 0.05  # lost for each possible person in between
+REPEATED = 0.4  # the share of a person's other mentions
+TOPIC = 0.25  # for each doubling of a person's mentions in the memory
+KNOWN_GENDER, USUAL_GENDER, UNUSUAL_GENDER, OTHER_PRONOUN = 0.65, 0.5, -3.2, -4.0
 ENDING = 0.3  # an unknown name in -a or -o
-NAMELESS = -0.1
+NAMELESS = -0.7
 BOUND = -5.0  # "Tom rang him" is about another man
 SPOKE = -3.0  # having written a message is a faint mention
 ADDRESSED = -3.0  # whoever spoke last is "you"
@@ -118,23 +119,27 @@ def _ranked(
     scene: Scene, wording: Wording, span: Span, antecedents: list[Antecedent], wants_name: bool
 ) -> list[tuple[float, str | None]]:
     """Each possible person's score, the best first. None is somebody unresolved."""
-    gender, subject = _kind(span), subject_of(wording.head(span))
+    gender, subjects = _kind(span), subjects_over(wording.head(span))
     near = [each.link.span for each in antecedents if each.is_here and not each.distance]
     excluded = bound(wording, span, near)
     weights: dict[str | None, list[float]] = {}
     fits: dict[str | None, float] = {}
     barred = _parties(scene)
-    for rank, each in enumerate(antecedents):
+    for each in antecedents:
         link, profile = each.link, scene.profile(each.link.entity_id)
         fit = _fit(link, profile, gender)
         if fit is None:
             continue
-        weight = _prominence(each, gender) - RANK * min(rank, 10)
         key = profile.id if profile else None
-        if each.is_here and link.span in excluded:
-            barred[key] = min(BOUND, barred.get(key, 0))
-        elif each.is_here and subject is not None and wording.head(link.span) == subject:
-            weight += -BOUND if span.text.lower().endswith("self") else OWN_SUBJECT
+        weight = _prominence(each, gender) - RANK * min(len(weights.keys() - {key}), 4)
+        if each.is_here:
+            head = wording.head(link.span)
+            weight += PAIRED * is_paired(head)
+            if link.span in excluded:
+                barred[key] = min(BOUND, barred.get(key, 0))
+            elif head in subjects or (head.dep_ == "appos" and head.head in subjects):
+                is_reflexive = span.text.lower().endswith("self") and head == subjects[0]
+                weight += -BOUND if is_reflexive else GOVERNS
         fits.setdefault(key, fit + (_standing(profile, wants_name) if profile else 0))
         weights.setdefault(key, []).append(weight)
     scores = ((_total(own) + fits[key] + barred.get(key, 0), key) for key, own in weights.items())
@@ -230,9 +235,9 @@ def _has_rival(wording: Wording, span: Span, each: Antecedent, tags: tuple[str, 
     for other in wording.doc[max(0, token.i - 40) : token.i]:
         is_inside = each.is_here and each.link.span.start <= other.idx < each.link.span.end
         is_argument = other.dep_ in ("nsubj", "nsubjpass", "dobj")
-        if other.tag_ in tags and is_argument and not is_inside:
-            if wording.sentence(other.idx) >= sentence:
-                return True
+        is_near = wording.sentence(other.idx) >= sentence
+        if other.tag_ in tags and is_argument and is_near and not is_inside:
+            return True
     return False
 
 

@@ -13,7 +13,7 @@ from memory.resolve.words import listed, plain
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
 
-SUBJECT, OBJECT, OWNER = "subject", "object", "owner"
+SUBJECT, OBJECT, OWNER, OBLIQUE = "subject", "object", "owner", "oblique"
 REACH = 60  # characters on either side in which a cue is looked for
 CONTEXT_WORDS, CONTEXT_TOKENS = 10, 20
 
@@ -37,14 +37,16 @@ _NOT_THE_SAME = re.compile(
     r"\W+(?:(?:is )?no relation|not (?:the same|that one|my)|(?:a )?different)\b"
 )
 _CORRECTION = re.compile(
-    r"\bmis-?spel|\bspel(?:t|led|ling)\b|\b(?:sur)?name\b.{0,30}\b(?:wrong|actually|mis(?:read|heard))"
+    r"\bmis-?spel|\bspel(?:t|led|ling)\b|\b(?:sur)?name\b"
+    r".{0,30}\b(?:wrong|actually|mis(?:read|heard))"
     r"|\b(?:wrong|correct\w*|mis(?:read|heard))\b.{0,20}\b(?:sur)?name\b"
 )
 _TYPE_CUES = (  # a type, what stands before such a name, and what stands after it
     (
         ORGANIZATION,
         re.compile(
-            r"\b(?:(?:work\w*|job|role|interview\w*|intern\w*) (?:at|for)|joined|(?:bank|insur|account)\w* with) $"
+            r"\b(?:(?:work\w*|job|role|interview\w*|intern\w*) (?:at|for)|joined|"
+            r"(?:bank|insur|account)\w* with) $"
         ),
         re.compile(r" (?:is|are) hiring\b| (?:laid off|acquired|shares|stock)\b"),
     ),
@@ -60,9 +62,9 @@ _TYPE_CUES = (  # a type, what stands before such a name, and what stands after 
     (
         PLACE,
         re.compile(
-            r"(?:(?<!believe )(?<!interested )\bin|\bnear|\baround|\boutside|\bacross|\b(?:fl[yiea]\w*|"
-            r"mov\w+|trip|train|bus|go|goes|going|went|dr[io]v\w+|off|back|travel\w*|tickets?) "
-            r"(?:to|from|into)) $"
+            r"(?:(?<!believe )(?<!interested )\bin|\bnear|\baround|\boutside|\bacross|"
+            r"\b(?:fl[yiea]\w*|mov\w+|trip|train|bus|go|goes|going|went|dr[io]v\w+|off|back|travel\w*|"
+            r"tickets?) (?:to|from|into)) $"
         ),
         re.compile(r" (?:airport|station|trip|weather)\b"),
     ),
@@ -106,7 +108,7 @@ class Wording:
         return next((t for t in tokens if t.head == t or not first <= t.head.i <= last), tokens[0])
 
     def part(self, span: Span) -> str:
-        """Whether it is a subject, an object or an owner; "" for a lesser part."""
+        """Whether it is a subject, an object or an owner, or follows a verb's preposition."""
         token = self.head(span)
         for _ in range(3):
             if token.dep_ in ("appos", "conj", "compound") and token.head.pos_ != "VERB":
@@ -114,6 +116,8 @@ class Wording:
         if self.text[span.end : span.end + 2] in ("'s", "’s") and token.dep_ != "nsubj":
             return OWNER
         opens = span.start - len(span.title) - 1 <= self._starts[self.sentence(span.start)]
+        if token.dep_ == "pobj" and token.head.lower_ not in ("of", "like", "as", "than"):
+            return OBLIQUE
         return _PARTS.get(token.dep_) or (SUBJECT if opens else "")
 
     def context(self, span: Span) -> list[str]:
