@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from memory import wordlists
-from memory.answer.matching import positions
+from memory.answer.matching import match, positions
 from memory.answer.question import DATE, NAME, Question, Term
 from memory.answer.vocabulary import says, stems
 from memory.extract import spans
@@ -101,7 +101,7 @@ def number_fit(question: Question, said: Said) -> float:
         return 0.0
     for kind in ("money", "code", "age"):
         if says(question.phrase, kind):
-            return 1.0 if _clue(kind).search(text) else 0.2
+            return 1.0 if _clue(kind).search(text) else 0.3 * any(map(str.isdigit, text))
     return 1.0
 
 
@@ -122,16 +122,25 @@ def has_untagged(question: Question, said: Said) -> bool:
     if question.asked:
         nouns = role_mentions(question.asked.role, said)
         return any(_is_followed_by_a_name(noun, said, asked) for noun in nouns)
+    if (
+        question.wants == ORGANIZATION
+        and question.focus
+        and not question.focus.is_optional
+        and not match(question.focus, said)
+    ):
+        return False
     if question.wants == NAME:
         nouns = [ref for term in question.content() for ref in term_mentions(term, said)]
         if any(_is_followed_by_a_name(noun, said, asked) for noun in nouns):
             return True
+    if question.wants == PLACE:
+        is_spot = bool(_clue("spot").search(text)) and not question.place_kind
+        return is_spot or bool(
+            _clue("uncased_place" if _is_uncased(said) else "cased_place").search(text)
+        )
     capitals = (x for x in _CAPITAL.finditer(text) if x.start() > 1 and not role_of(x[0].lower()))
     if any(stem(word[0].lower()) not in asked | stems("titles") for word in capitals):
         return True
-    if question.wants == PLACE:
-        is_spot = bool(_clue("spot").search(text)) and not question.place_kind
-        return is_spot or (_is_uncased(said) and bool(_clue("uncased_place").search(text)))
     is_uncased = _is_uncased(said) and not asked.issuperset(stems_of(text))
     return is_uncased or (
         question.wants in (NAME, ORGANIZATION) and bool(_clue("naming").search(text))

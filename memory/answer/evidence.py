@@ -121,7 +121,7 @@ def _follows(said: Said, before: Said) -> bool:
 
 
 def _continues(said: Said, before: Said) -> bool:
-    """Whether it has no matter of its own: "And Oskar.", "Her name is Jo.", "Mine is on Friday."."""
+    """Whether it has no matter of its own: "And Oskar.", "Her name is Jo."."""
     if len(said.stems) > LONGEST_SEQUEL:
         return False
     words = words_of(said.text)

@@ -65,7 +65,7 @@ class Kinship:
         told = [
             x
             for x in claims
-            if x.claim.change not in (p.STATED, p.NEW) or x.link and x.link.span.kind == NAME
+            if x.claim.change not in (p.STATED, p.NEW) or (x.link and x.link.span.kind == NAME)
         ]
         return bool(told) and not any(map(self._ledger.is_current, told))
 

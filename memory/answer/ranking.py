@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from memory.recall.search import SearchIndex
 
 RATED, EMBEDDED = 40, 8  # statements
+LEAST_FIT = 0.25
 CATCH_UP = 4.0  # how much of the score the embedding model can make up
 # With few words to go on, coverage is pulled towards this.
 PRIOR, PRIOR_WEIGHT = 0.6, 0.2
@@ -112,19 +113,20 @@ def _coverage(
         return matched / (sum(weights[at] for at in words) + PRIOR_WEIGHT)
 
     focus = question.focus
+    is_quoted = focus is not None and question.wants == THING
     return {
         "names_near": min((near[at] for at in names), default=SENTENCE),
         "names_own": sum(own[at] for at in names) / len(names) if names else VAGUE,
         "words_near": share(near),
         "words_own": share(own),
-        "best_word": max((near[at] for at in heavy), default=SENTENCE),
+        "best_word": max((near[at] for at in heavy), default=near[-1] if is_quoted else SENTENCE),
         "worst_noun": min((near[at] for at in words if terms[at].weight == 1), default=SENTENCE),
         "verb_own": max((own[at] for at in words if terms[at].weight == VERB), default=VAGUE),
         "role_missing": max(
             (1 - near[at] for at in names if terms[at].role and not terms[at].entities), default=0.0
         ),
         "focus": near[-1] - VAGUE if focus and not focus.is_optional else 0.0,
-        "focus_thing": own[-1] - VAGUE if focus and question.wants == THING else 0.0,
+        "focus_thing": own[-1] - VAGUE if is_quoted else 0.0,
         "choice": float(bool(focus and (focus.is_name or focus.role))),
         "hints": max((near[at] for at, term in plain if term.is_optional), default=0.0),
     }
@@ -134,7 +136,7 @@ def _rated(question: Question, one: Evidence, signals: Signals, ledger: Ledger) 
     """With its value, and the signals that take a closer look."""
     said = one.said
     found = find_value(question, said, ledger)
-    if not found.fit or _ends_what_is_asked(question, said):
+    if found.fit < LEAST_FIT or _ends_what_is_asked(question, said):
         return None
     is_of_another = _is_of_another(question, found)
     suits = _suits_relation(question, found)
@@ -150,7 +152,7 @@ def _rated(question: Question, one: Evidence, signals: Signals, ledger: Ledger) 
         "value": found.fit,
         "standing": found.standing,
         "relation": float(suits),
-        "update": float(not question.past and not said.stems.isdisjoint(stems("updating"))),
+        "update": float(not question.past and _is_an_update(said)),
         "former": is_former * (-1.0 if question.past else 1.0),
         "nothing_new": float(
             question.wants == THING and (is_source or not says_more(question, said))
@@ -188,7 +190,8 @@ def _may_tell_relation(question: Question, said: Said) -> bool:
         return question.wants in (PERSON, YES_NO) or not (
             question.entities or question.has("(i|we|me|my|our) ")
         )
-    return question.relation != p.TITLE or clues.tells_a_trade(said)
+    is_sought = not said.stems.isdisjoint(stems("seeking"))
+    return not is_sought and (question.relation != p.TITLE or clues.tells_a_trade(said))
 
 
 def _suits_relation(question: Question, found: Found) -> bool:
@@ -205,6 +208,11 @@ def _suits_relation(question: Question, found: Found) -> bool:
             for link in found.links
         )
     )
+
+
+def _is_an_update(said: Said) -> bool:
+    revises = any(claim.revises and claim.relation != p.STOPS for claim in said.statement.claims)
+    return revises or not said.stems.isdisjoint(stems("updating"))
 
 
 def tells_an_end(said: Said) -> bool:

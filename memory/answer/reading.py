@@ -124,11 +124,11 @@ def _set_focus(question: Question) -> int | None:
     is_general = key in stems("general") | stems("general_organization") or (
         kind in (PLACE, PERSON) and word.shape.islower()
     )
-    is_compound = at > 0 and word.shape == "day" and phrase.words[at - 1].is_noun
+    is_compound = at > 0 and word.shape in ("day", "time") and phrase.words[at - 1].is_noun
     if not direct and (not is_general or is_compound):
         return None
     text = question.query.text[word.start : word.end]
-    own = tuple(stems_of(text)) if word.shape in NAMES else (key,)
+    own = tuple(stems_of(word.link.span.text)) if word.link and word.shape in NAMES else (key,)
     question.focus = Term(
         text, own, is_name=word.shape in NAMES, is_optional=is_general, type=kind, role=word.role
     )

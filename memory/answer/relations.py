@@ -99,6 +99,8 @@ def _claims(question: Question, relation: str, subject: str, ledger: Ledger) -> 
         claims = [x for x in own if x.claim.change == p.NEXT and ledger.is_current(x)][
             -1:
         ] or claims
+    if not claims and question.has("(did|was|were) "):
+        claims = values_of(subject, relation, ledger, past=True)
     if relation != p.HOME:
         return claims
     kind = question.place_kind or "city"

@@ -40,7 +40,7 @@ class TermReader:
                 if at + 1 == focus and word.token.pos_ == "ADJ":  # "which medical condition"
                     plain.weight = min(plain.weight, 2 * LIGHT)
                 terms.append(plain)
-        if pattern("into [^a-z]*$").search(self._phrase.shape) and self._question.wants == THING:
+        if vocabulary.says(self._phrase, "interests") and self._question.wants == THING:
             terms.append(Term("hobby", (stem("hobby"), stem("enjoy")), weight=OTHER))
         return terms
 

@@ -36,6 +36,16 @@ def relation_claims(clause: Clause) -> Iterator[Claim]:
         for subject in subjects_of(clause, first) if last >= clause.firm else ():
             yield Claim(p.EMPLOYER, subject, phrase.words[last].ref, change=p.LOOSE)
     yield from _endings(clause)
+    yield from _moved_there(clause)
+
+
+def _moved_there(clause: Clause) -> Iterator[Claim]:
+    """Read "He got a job in Oslo and they moved up last week."."""
+    at = clause.phrase.find("moved_there")
+    places = [word for word in clause.earlier if word.shape == "L"]
+    if at is not None and places and (change := settle(clause, at, at, p.NEW)) in (p.NEW, p.NEXT):
+        for subject in subjects_of(clause, at):
+            yield Claim(p.HOME, subject, places[-1].ref, change=change)
 
 
 def _endings(clause: Clause) -> Iterator[Claim]:

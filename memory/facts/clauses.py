@@ -105,7 +105,8 @@ def _stands_alone(left: Sequence[Word], between: Sequence[str], right: Sequence[
 
 def _shares_subject(left: Sequence[Word], between: Sequence[str], right: Sequence[Word]) -> bool:
     verb = next((word for word in right if word.shape not in listed("fillers")), right[0])
-    is_finite = verb.is_verb and verb.token.tag_ in FINITE
+    is_perfect = verb.token.tag_ == "VBN" and any(x.shape in ("have", "has") for x in left[:-1])
+    is_finite = verb.is_verb and (verb.token.tag_ in FINITE or (is_perfect and "and" in between))
     if not ((is_finite or cue("surely_a_verb").match(Phrase(right).shape)) and _is_complete(left)):
         return False
     if any(word.shape in ("who", "which", "that") for word in left):

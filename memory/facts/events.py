@@ -84,6 +84,11 @@ def stop_claims(clause: Clause) -> Iterator[Claim]:
     phrase = clause.phrase
     if clause.mood not in (p.FACT, p.DENIAL):
         return
+    if swap := cue("swapped").search(phrase.shape):
+        old, new = (phrase.words[phrase.index(swap.start(name))] for name in ("old", "new"))
+        if phrase.index(swap.start("new")) < clause.firm:
+            yield Claim(p.REPLACES, new.ref, old.ref, change=p.NEW)
+        return
     if (at := phrase.find("cancelled")) is not None and at <= clause.firm:
         yield Claim(p.STOPS)
     match = cue("stopped").search(phrase.shape)
@@ -95,13 +100,15 @@ def stop_claims(clause: Clause) -> Iterator[Claim]:
         stopped = [*nouns, *clause.lead][-1:]
     else:
         run = takewhile(lambda word: word.token.pos_ not in ("ADP", "CCONJ", "PUNCT"), following)
-        stopped = [
-            x for x in run if x.shape in NAMES or (_is_topic(x) and (x.is_noun or x.is_verb))
-        ]
+        stopped = [x for x in run if x.shape in NAMES or _can_stop(x)]
     for word in stopped[-1:]:
         # A stem from another sentence would outlive forgetting that one.
         if word.start >= clause.sentence:
             yield Claim(p.STOPS, value=(word.start, word.end), word=stem(word.token.lower_))
+
+
+def _can_stop(word: Word) -> bool:
+    return _is_topic(word) and (word.is_noun or word.is_verb or word.token.is_title)
 
 
 def contrast_claims(clause: Clause, before: Statement) -> Iterator[Claim]:

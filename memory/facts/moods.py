@@ -86,7 +86,7 @@ def _run_on(phrase: Phrase, verb: int, mark: int) -> int | None:
             at
             for at in starts
             if words[at].shape in ("i", "he", "she", "we", "they")
-            and words[at - 1].shape in ("P", "O", "L", "D", "lol")
+            and (words[at - 1].shape in ("P", "O", "L", "D", "lol") or words[at - 1].is_noun)
         ),
         None,
     )
@@ -102,7 +102,8 @@ def _set_mood(clause: Clause, carried: str) -> None:
     denied = phrase.find("negation")
     if denied is None:
         denied = 0 if cue("contrast").match(phrase.shape) else phrase.find("lack")
-    clause.negated = denied is not None
+    is_excepted = denied is not None and cue("exception").search(phrase.after(denied))
+    clause.negated = denied is not None and not is_excepted
     if carried != FACT:
         clause.mood, clause.firm = carried, 0
     elif found := _first_cue(phrase):
@@ -113,5 +114,5 @@ def _set_mood(clause: Clause, carried: str) -> None:
             clause.firm = 0
     elif denied is not None:
         clause.firm = denied
-        if not (phrase.has("inability") or phrase.has("no_more")):
+        if not (is_excepted or phrase.has("inability") or phrase.has("no_more")):
             clause.mood = DENIAL

@@ -38,7 +38,8 @@ def read_statements(entry: Entry, doc: "Doc", links: Sequence[Link]) -> list[Sta
             claims = list(_claims(clause, is_correction or is_announced))
             if previous and clause.mood != p.QUESTION:
                 claims += _sequel_claims(clause, previous, statements[-1])
-            statements.append(_statement(entry, clause, list(dict.fromkeys(claims))))
+            matter = statements[-1].topics if previous and previous.sentence == start else ()
+            statements.append(_statement(entry, clause, list(dict.fromkeys(claims)), matter))
             earlier, previous = [*earlier, *clause.phrase.words][-EARLIER_WORDS:], clause
         has_values = any(word.shape.isupper() for word in words)
         is_announced = is_correction and len(words) <= BARE_CORRECTION and not has_values
@@ -101,9 +102,12 @@ def _put_right(clause: Clause, previous: Clause, before: Statement) -> Iterator[
             yield replace(claim, value=value.ref, change=p.NEW, detail=detail)
 
 
-def _statement(entry: Entry, clause: Clause, claims: Sequence[Claim]) -> Statement:
+def _statement(
+    entry: Entry, clause: Clause, claims: Sequence[Claim], matter: Sequence[str]
+) -> Statement:
+    """`matter` is what its sentence was about before it."""
     words, lead, topics = clause.phrase.words, clause.lead, topics_of(clause)
-    tags = {tag for claim in claims for tag in _tags(claim, topics, entry)}
+    tags = {tag for claim in claims for tag in _tags(claim, topics or matter, entry)}
     return Statement(
         entry.seq,
         words[0].start,

@@ -49,7 +49,7 @@ class Revisions:
             return []
         seqs = [other for other in revisers if seq <= other <= seq + NEARBY]
         tags = [revision_tag(topic) for topic in said.statement.topics]
-        entities = said.entities if said.statement.claims else []
+        entities = said.entities
         if len(revisers) <= FEW:
             seqs += [other for key in (*tags, *entities) for other in self._few.get(key, ())]
         else:
@@ -89,6 +89,10 @@ class Revisions:
         target = self._target(later)
         if target and target[0] is said:
             yield target[1], change
+        elif target and set(said.statement.topics) & set(target[0].statement.topics):
+            # "I said Monday for the audit, but it's Friday" reaches where that was first said.
+            wrong = target[0].entity(target[1])
+            yield from ((x.claim.value, change) for x in said.held if wrong and x.value == wrong)
         elif later.claim.relation in p.EVENTS and self._same_matter(said, later.said):
             for held in said.held:
                 is_rival = held.claim.relation == later.claim.relation and held.key != later.key
@@ -105,6 +109,15 @@ class Revisions:
         is_about = bool(
             shared.intersection(said.entities) or topics.intersection(said.statement.topics)
         ) or (not topics and later.said.entry.seq - said.entry.seq <= NEARBY)
+        if later.claim.change == p.NEW:  # "I switched from Acme to Zenith"
+            for link in said.links if said.statement.mood == p.FACT else ():
+                if (
+                    link.entity_id == later.value
+                    and _is_ahead(said, later.said)
+                    and self._same_people(said, later.said)
+                ):
+                    yield (link.span.start, link.span.end), Change(later.said, later.claim.subject)
+            return
         for held in said.held:
             if held.value == later.value and (
                 is_about if is_contrast else held.claim.relation == p.ROLE
@@ -155,7 +168,9 @@ class Revisions:
     def _same_matter(self, said: Said, later: Said) -> bool:
         """ "The dentist appointment" is "the appointment", but not "the vet appointment"."""
         old, new = set(said.statement.topics), set(later.statement.topics)
-        if not old & new or _owners(said) and _owners(later) and not _owners(said) & _owners(later):
+        if not old & new or (
+            _owners(said) and _owners(later) and not _owners(said) & _owners(later)
+        ):
             return False
         return any(
             _modifiers(said, t) in ("", _modifiers(later, t)) or not _modifiers(later, t)

@@ -8,7 +8,7 @@ from memory.facts.claims import rules, settle
 from memory.facts.clauses import Clause
 from memory.facts.protocol import Claim, Ref
 from memory.facts.role_phrases import RolePhrase, role_phrases
-from memory.facts.roles import is_job, is_kin
+from memory.facts.roles import is_job, is_kin, is_officer
 from memory.facts.shape import Phrase, cue, pattern
 from memory.facts.subjects import referent, subjects_of
 from memory.resolve.protocol import CREATED
@@ -70,6 +70,8 @@ def _holders(phrase: Phrase, role: RolePhrase) -> tuple[list[int], bool]:
     before = pattern(rf"(?P<holder>{kinds}|he|she|i) (?P<tie><holding>)$").search(
         phrase.before(role.first)
     )
+    if appointed := cue("appointed").search(phrase.before(role.first)):
+        return [phrase.ends(appointed)[1]], True
     if before and (before["tie"] or role.determiner == "the"):
         is_listed = before["tie"] == ", " and phrase.after(role.last).startswith(("and ", "P "))
         if not is_listed and not (after and (after[0] == "P " or before["holder"] == "O")):
@@ -95,7 +97,8 @@ def _listed_from(phrase: Phrase, role: RolePhrase, first: int) -> list[int]:
 def _owner(clause: Clause, phrase: Phrase, role: RolePhrase) -> Ref | None:
     if role.owner is not None:
         return referent(phrase.words[role.owner])
-    if phrase.after(role.head).startswith("there "):
+    is_the_officer = is_officer(role.role) and role.determiner == "the"
+    if phrase.after(role.head).startswith("there ") or is_the_officer:
         earlier = [*clause.earlier, *phrase.words[: role.first]]
         return next((word.ref for word in reversed(earlier) if word.shape == "O"), p.UNSAID)
     before = phrase.before(role.first)
@@ -109,7 +112,7 @@ def _owner(clause: Clause, phrase: Phrase, role: RolePhrase) -> Ref | None:
         return p.UNSAID
     # "Ann, a vet" tells her trade and no more.
     is_trade = is_job(role.role) and pattern("(P|he|she|i) ~1 (, )?$").search(before)
-    return None if is_trade and role.determiner != "the" else p.UNSAID
+    return None if is_trade and role.determiner in ("a", "an", ",") else p.UNSAID
 
 
 def _change(clause: Clause, phrase: Phrase, role: RolePhrase, is_asserted: bool) -> str | None:
@@ -124,7 +127,7 @@ def _change(clause: Clause, phrase: Phrase, role: RolePhrase, is_asserted: bool)
         return p.PAST
     if cue("another").search(own) or phrase.words[role.head].plural:
         return p.ALSO
-    if "new " in own or phrase.has("taking_over"):
+    if "new " in own or phrase.has("taking_over") or cue("appointed").search(before):
         return p.NEW
     if is_asserted and phrase.has("also"):
         return p.ALSO

@@ -75,6 +75,10 @@ def is_occupation(role: str) -> bool:
     return (is_job(role) and role != "boss") or role in _listed("occupations")
 
 
+def is_officer(role: str) -> bool:
+    return role in _listed("officers")
+
+
 def can_be_a_firm(role: str) -> bool:
     return role in _listed("firms_too")
 
