@@ -184,7 +184,7 @@ class Corpus:
 
 
 def _cosines(vectors: Array, vector: Vectors) -> Vectors:
-    cosines: Vectors = vectors.astype(np.float32) @ (vector / indexing.VECTOR_SCALE)
+    cosines: Array = vectors.astype(np.float32) @ (vector / indexing.VECTOR_SCALE)
     return cosines
 
 

@@ -42,7 +42,7 @@ def test_a_look_up_takes_a_role(known):
 
 
 @pytest.mark.parametrize(
-    ("type", "name"), [("People", "Noor"), ("cities", "Osaka"), ("companies", "Quillon")]
+    ("type", "name"), [("People", "Noor"), ("cities", "Osaka"), ("companies", "Halvex")]
 )
 def test_a_type_is_listed_under_its_everyday_names(known, type, name):
     assert f"- {name}" in call(known, "list_entities", type=type).splitlines()
