@@ -7,6 +7,7 @@ code `007` and the time `9:30` are not turned into false, 7 and 570.
 import json
 import re
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from difflib import get_close_matches
@@ -17,6 +18,7 @@ import yaml
 
 from memory.errors import InputError
 from memory.readers.decoding import read_text
+from memory.readers.times import DAY_AND_MONTH, from_text
 
 QUOTE_IT = 'Put quotes around text that holds ": " or " #", or starts with a mark such as [ or *.'
 DEEPEST = 30
@@ -52,14 +54,13 @@ class Value:
         return int(text)
 
     def moment(self) -> datetime:
-        # YAML itself allows an hour of one digit.
-        text = re.sub(r"(?<=[ T])(?=\d:)", "0", self.text())
-        try:
-            return datetime.fromisoformat(text)
-        except ValueError:
-            raise self.error(
-                f"{self.name} must look like 2026-03-12 or 2026-03-12 09:30, not {text!r}."
-            ) from None
+        text = self.text()
+        if not DAY_AND_MONTH.search(text):  # 03/04/2026 could be either day
+            with suppress(ValueError, ArithmeticError):
+                return from_text(text, day_first=False)
+        raise self.error(
+            f"{self.name} must look like 2026-03-12 or 2026-03-12 09:30, not {text!r}."
+        )
 
     def items(self) -> "list[Value]":
         """A list's items. One item may stand without a list."""

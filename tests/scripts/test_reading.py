@@ -39,6 +39,7 @@ def read(tmp_path):
         ("steps:\n- merge: Noor", 2, "merge: [KEEP, OTHER]"),
         ("steps:\n- at: 03/04/2026", 2, "must look like 2026-03-12"),
         ("steps:\n- at: 2026-02-30", 2, "must look like 2026-03-12"),
+        ("steps:\n- at: 12 March", 2, "must look like 2026-03-12"),
         ("steps:\n- after: 3", 2, '"3 days"'),
         ("steps:\n- {at: 2026-03-01, after: 1 day}", 2, "Keep one"),
         ("steps:\n- say: Hi\n  reply: {matches: '('}", 3, "not a regular expression"),
@@ -86,6 +87,14 @@ def test_the_clock_thread_and_user_hold_until_they_are_set_again(read):
         "a",
         "bo",
     )
+
+
+@pytest.mark.parametrize(
+    "written", ["2026/03/12 9:30", "12 Mar 2026 09:30", "March 12, 2026 9:30am"]
+)
+def test_the_clock_takes_any_date_that_has_one_reading(read, written):
+    [step] = read(f"steps:\n- at: {written}\n  reviews: []").steps
+    assert step.at == datetime(2026, 3, 12, 9, 30)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])

@@ -105,7 +105,7 @@ def test_a_model_gets_the_scripts_clock_threads_and_users(run):
     _, restarted, other_thread, other_user = server.requests
     assert "2026-03-14" in restarted.system
     assert ("user", "Odile moved to Tartu.") in restarted.turns
-    assert other_thread.turns == [("user", "Hello.")] and "Odile" in other_thread.system
+    assert other_thread.turns == [("user", "It rains.")] and "Odile" in other_thread.system
     assert "Odile" not in other_user.system
 
 
