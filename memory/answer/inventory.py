@@ -43,9 +43,9 @@ def inventory(question: Question, ledger: Ledger) -> Answer | None:
         not types
         and question.wants == THING
         and not question.focus
-        and question.has("(you|we|came|mentioned) ")
+        and question.has("(you|we|came|mentioned|summari[sz]e|recap) ")
     ):
-        types = [type for type in counts if type != DATE]
+        types = list(counts)
     if not types:
         return None
     parts = [_listing(question, type, counts.get(type, 0), ledger) for type in types]

@@ -186,18 +186,21 @@ def _is_of_another(question: Question, found: Found) -> bool:
 def _may_tell_relation(question: Question, said: Said) -> bool:
     """Whether it may tell a relation that no rule read from it."""
     claims = [held.claim for held in said.held]
+    if any(claim.change == p.UNMET for claim in claims):
+        return False
     if any(claim.relation == question.relation and claim.change != p.END for claim in claims):
         return question.wants in (PERSON, YES_NO) or not (
             question.entities or question.has("(i|we|me|my|our) ")
         )
-    is_sought = not said.stems.isdisjoint(stems("seeking"))
-    return not is_sought and (question.relation != p.TITLE or clues.tells_a_trade(said))
+    return question.relation != p.TITLE or clues.tells_a_trade(said)
 
 
 def _suits_relation(question: Question, found: Found) -> bool:
     """Whether its value is what the relation takes, and no passing visit."""
     if question.relation == p.TITLE:
         return True
+    if not found.said.stems.isdisjoint(stems("passing")):
+        return False
     wanted = PLACE if question.relation in (p.HOME, p.ORIGIN) else ORGANIZATION
     return (
         bool(question.relation)

@@ -10,7 +10,7 @@ from memory.facts.protocol import Claim
 from memory.facts.roles import is_occupation
 from memory.facts.shape import NAMES, Word, cue, pattern
 from memory.facts.stems import listed
-from memory.facts.subjects import subjects_of
+from memory.facts.subjects import HIGHEST, referent, subjects_of
 
 LONGEST_TITLE = 6
 
@@ -37,6 +37,17 @@ def relation_claims(clause: Clause) -> Iterator[Claim]:
             yield Claim(p.EMPLOYER, subject, phrase.words[last].ref, change=p.LOOSE)
     yield from _endings(clause)
     yield from _moved_there(clause)
+    yield from _reversed(clause)
+
+
+def _reversed(clause: Clause) -> Iterator[Claim]:
+    phrase = clause.phrase
+    for relation, word, change, source in rules("reversed"):
+        if match := pattern(source).search(phrase.shape):
+            first, last = phrase.ends(match)
+            subject, settled = referent(phrase.words[last]), settle(clause, first + 1, last, change)
+            if subject is not None and settled is not None:
+                yield Claim(relation, subject, phrase.words[first].ref, word, settled)
 
 
 def _moved_there(clause: Clause) -> Iterator[Claim]:
@@ -59,9 +70,8 @@ def _endings(clause: Clause) -> Iterator[Claim]:
 
 def _claims(clause: Clause, relation: str, change: str, first: int, last: int) -> Iterator[Claim]:
     verb, value = clause.phrase.words[first], clause.phrase.words[last]
-    is_sought = cue("unsettled").search(clause.phrase.before(first + 1))
     settled = settle(clause, first, last, change)
-    if settled is None or (is_sought and change != p.END):
+    if settled is None:
         return
     name = value.link.span.text.lower().split() if value.link else []
     if (
@@ -85,7 +95,12 @@ def settle(clause: Clause, first: int, last: int, change: str) -> str | None:
         is_plain = first - clause.firm <= 2 and not phrase.has("inability")
         return p.END if denies and is_plain and change in (p.STATED, p.LOOSE) else None
     opening = phrase.before(first + 1)
-    if cue("future").search(opening):
+    if _is_unmet(clause, first):
+        return None if change == p.END else p.UNMET
+    is_done = cue("nominal").search(opening) and any(
+        x.token.tag_ in ("VBD", "VBN") for x in phrase.words
+    )
+    if cue("future").search(opening) and not is_done:
         return None if change == p.END else p.NEXT
     if change == p.END:
         return change
@@ -94,6 +109,25 @@ def settle(clause: Clause, first: int, last: int, change: str) -> str | None:
     if phrase.has("also"):
         return p.ALSO
     return p.NEW if phrase.has("now") else change
+
+
+def _is_unmet(clause: Clause, first: int) -> bool:
+    """Whether it hangs on a word that doesn't make it true: "refused to move", "an offer of a job"."""
+    phrase = clause.phrase
+    if cue("unsettled").search(phrase.before(first + 1)) or phrase.has("cancelled"):
+        return True
+    token = phrase.words[first].token
+    for _ in range(HIGHEST):
+        head = token.head.head if token.dep_ == "pcomp" else token.head
+        is_governed = (
+            token.dep_ in ("xcomp", "ccomp", "pcomp")
+            and phrase.words[0].start <= head.idx < token.idx
+        )
+        is_after = token.dep_ == "pcomp" and token.head.lower_ in listed("in_time")
+        if is_governed and not is_after and head.lemma_.lower() not in listed("make_it_true"):
+            return True
+        token = token.head
+    return False
 
 
 def title_claims(clause: Clause) -> Iterator[Claim]:

@@ -59,15 +59,14 @@ class Ledger:
         return {start: until for start, until in untils if until}
 
     def is_current(self, held: Held) -> bool:
-        is_standing = held.claim.change not in (p.PAST, p.END)
-        return is_standing and held.claim.value not in self.changes(held.said)
+        return held.claim.stands and held.claim.value not in self.changes(held.said)
 
     def is_former(self, held: Held) -> bool:
         """Whether it held once. What was denied or put right never did."""
         if held.claim.change in (p.PAST, p.END):
             return bool(held.claim.value) and held.said.statement.mood == p.FACT
         change = self.changes(held.said).get(held.claim.value)
-        return change is not None and not change.was_wrong
+        return held.claim.stands and change is not None and not change.was_wrong
 
     def with_heirs(self, held: Held) -> Iterator[Held]:
         """The claim, and the same claim with each value that was put in its value's place."""
@@ -133,7 +132,12 @@ class Ledger:
         found: dict[tuple[str, str, str], Relation] = {}
         for held in self._relation_claims(entity_id, limit):
             subject, value = held.subject, held.value
-            if not subject or not value or not held.claim.value or held.claim.change == p.END:
+            if (
+                not subject
+                or not value
+                or not held.claim.value
+                or held.claim.change in (p.END, p.UNMET)
+            ):
                 continue
             if held.claim.subject == p.UNSAID or _is_only_there(held):
                 continue
@@ -201,7 +205,7 @@ class Ledger:
 
 
 def _is_standing(held: Held) -> bool:
-    return held.claim.relation in RELATIONS and held.claim.change not in (p.PAST, p.END)
+    return held.claim.relation in RELATIONS and held.claim.stands
 
 
 def _is_only_there(held: Held) -> bool:

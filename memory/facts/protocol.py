@@ -31,6 +31,7 @@ ALSO = "also"  # it adds to them
 LOOSE = "loose"  # it is only implied: "Priya from Acme"
 PAST = "past"  # it held once
 END = "end"  # it holds no more
+UNMET = "unmet"  # it was only sought, urged or refused: "she tried to join Acme"
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +44,11 @@ class Claim:
     word: str = ""  # the role, or what stops
     change: str = STATED
     detail: str = ""  # what narrows a role: "piano" in "my piano teacher"
+
+    @property
+    def stands(self) -> bool:
+        """Whether it was told as holding, then or later."""
+        return self.change not in (PAST, END, UNMET)
 
     @property
     def revises(self) -> bool:

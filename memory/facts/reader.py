@@ -33,6 +33,8 @@ def read_statements(entry: Entry, doc: "Doc", links: Sequence[Link]) -> list[Sta
     is_announced = False
     for start, end, words in sentence_words(doc, entry.text, links):
         is_correction = Phrase(words).has("correction")
+        if Phrase(words).has("retraction") and previous:
+            statements = [_unsaid(x) if x.sentence == previous.sentence else x for x in statements]
         for clause in with_moods(split(words), asks(entry.text[start:end])):
             clause.earlier, clause.sentence = earlier, start
             claims = list(_claims(clause, is_correction or is_announced))
@@ -44,6 +46,10 @@ def read_statements(entry: Entry, doc: "Doc", links: Sequence[Link]) -> list[Sta
         has_values = any(word.shape.isupper() for word in words)
         is_announced = is_correction and len(words) <= BARE_CORRECTION and not has_values
     return statements
+
+
+def _unsaid(statement: Statement) -> Statement:
+    return replace(statement, mood=p.HYPOTHETICAL, claims=(), tags=())
 
 
 def sentence_words(
@@ -92,6 +98,10 @@ def _put_right(clause: Clause, previous: Clause, before: Statement) -> Iterator[
     if match is None or before.mood == p.FACT:
         return
     value = clause.phrase.words[clause.phrase.ends(match)[1]]
+    if value.shape == "D":
+        if before.negated and "D " in previous.phrase.shape:
+            yield Claim(p.WHEN, value=value.ref, change=p.NEW)
+        return
     told = [claim for claim in before.claims if claim.change == p.END]
     if not told and "but" in clause.joiners:
         told = list(relation_claims(replace(previous, mood=p.FACT, firm=LONGEST_CLAUSE)))

@@ -168,9 +168,10 @@ class Revisions:
     def _same_matter(self, said: Said, later: Said) -> bool:
         """ "The dentist appointment" is "the appointment", but not "the vet appointment"."""
         old, new = set(said.statement.topics), set(later.statement.topics)
-        if not old & new or (
-            _owners(said) and _owners(later) and not _owners(said) & _owners(later)
-        ):
+        if not new and said.entry.seq != later.entry.seq:  # "the audit has moved, it's now ..."
+            new = {topic for x in self._shelf.sentence(later) for topic in x.statement.topics}
+        owners = _owners(said), _owners(later)
+        if not old & new or (all(owners) and owners[0].isdisjoint(owners[1])):
             return False
         return any(
             _modifiers(said, t) in ("", _modifiers(later, t)) or not _modifiers(later, t)

@@ -106,6 +106,8 @@ def _owner(clause: Clause, phrase: Phrase, role: RolePhrase) -> Ref | None:
         before
     ):
         return referent(phrase.words[phrase.index(has.start())])
+    if pattern("^(just )?(got|have|hired|found) $").search(before):  # chat drops the "I"
+        return ()
     if opening := pattern("^(at|over at) O (, )?$").search(before):
         return phrase.words[before[: opening.end()].split().index("O")].ref
     if pattern("(hired|booked|chosen|chose|picked|got|using|with) P as $").search(before):
@@ -152,11 +154,11 @@ def _successors(clause: Clause) -> Iterator[Claim]:
         if last < clause.firm:
             for subject in filter(None, subjects_of(clause, first)):
                 yield Claim(p.REPLACES, subject, phrase.words[last].ref)
+    elif clause.mood == p.FACT and (match := pattern(rules("replaced")).search(phrase.shape)):
+        first, last = phrase.ends(match)
+        yield Claim(p.REPLACES, phrase.words[last].ref, phrase.words[first].ref)
     elif clause.mood == p.FACT and (match := pattern(rules("successor")).search(phrase.shape)):
         earlier = Phrase(clause.earlier)
         if leaver := pattern(rules("leaver")).search(earlier.shape):
-            old, new = (
-                earlier.words[earlier.ends(leaver)[0]],
-                phrase.words[phrase.index(match.start("new"))],
-            )
+            old, new = earlier.words[earlier.ends(leaver)[0]], phrase.words[phrase.ends(match)[1]]
             yield Claim(p.REPLACES, new.ref, old.ref)

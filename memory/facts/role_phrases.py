@@ -57,6 +57,8 @@ def _role_phrase(phrase: Phrase, head: int) -> RolePhrase:
     role = words[head].role
     if role == "manager" and not detail and owner is not None and owner < head:
         role = "manager" if words[owner].shape == "O" else "boss"
+    elif role == "manager" and owner is None and phrase.between(first, head) == "a new ":
+        role = "boss"
     return RolePhrase(role, first, head, last, owner, determiner, detail)
 
 

@@ -46,6 +46,9 @@ def _topic(clause: Clause) -> list[Ref]:
 
 def _by_position(words: Sequence[Word], index: int) -> int | None:
     """A name or pronoun right before the word, which no parse need confirm."""
+    owner = next((at for at in (index - 1, index - 2) if at > 0 and words[at].shape == "'s"), None)
+    if owner and words[index].shape in listed("owned") and words[owner - 1].link:
+        return owner - 1  # "Ann's new employer is Acme"
     at = index - 1
     while at >= 0 and (
         words[at].shape in listed("before_a_verb") or words[at].shape in listed("fillers")

@@ -53,6 +53,20 @@ ANSWERED = [
     ("Noor isn't my boss. That's Tariq.", "Who's my boss?", "Tariq", "Noor"),
     ("I'd love to live in Porto, but it's Ghent.", "Where do I live?", "Ghent", "Porto"),
     ("Noor wants to move to Porto.", "Where does Noor want to move?", "Porto", "know"),
+    (
+        "I bank with Halvex. / Switched from Halvex to Quillon.",
+        "Who do I bank with?",
+        "Quillon",
+        "Halvex.",
+    ),
+    ("I use Noor for design and Oskar for tax.", "Who does my design?", "Noor", "Oskar"),
+    (
+        "My older sister is Noor. / My younger sister is Odile.",
+        "Who is my older sister?",
+        "Noor",
+        "Odile",
+    ),
+    ("Noor won't eat anything except soup.", "What will Noor eat?", "soup", "know"),
     ("Noor doesn't eat fish.", "Does Noor eat fish?", "No.", "Yes"),
     (
         "The audit is on 17 March. / The fair is on 2 April.",
@@ -96,6 +110,9 @@ def test_it_answers(story, question, right, wrong):
         ("Maybe the audit is on 2 April.", "When is the audit?"),
         ("Noor might buy a kayak.", "What did Noor buy?"),
         ("Oskar didn't fix the boiler.", "Who fixed the boiler?"),
+        ("Noor refused to move to Ghent.", "Where does Noor live?"),
+        ("Noor is on holiday in Ghent.", "Where does Noor live?"),
+        ("The guest for episode 5 is Noor.", "Who is the guest for episode 6?"),
         ("Hello.", "?"),
     ],
 )
@@ -106,6 +123,12 @@ def test_it_says_when_it_does_not_know(story, question):
 def test_it_says_why_a_wish_is_no_answer():
     answer = ask("Noor would love to live in Ghent.", "Where does Noor live?")
     assert answer.text.startswith("I don't know. I have only a wish: “Noor would love")
+
+
+def test_of_an_undated_event_it_gives_the_day_it_was_told():
+    answer = ask("I fixed the tap.", "When did I fix the tap?")
+    assert not answer.known
+    assert answer.text.endswith("I was told on 2026-03-12: “I fixed the tap.”")
 
 
 def test_an_announced_move_takes_over_on_its_date():

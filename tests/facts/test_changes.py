@@ -29,6 +29,8 @@ def test_a_new_employer_is_current_and_the_old_one_former(db):
         ("I work at Halvex. / I'm at Quillon now.", "I employer Halvex", "I employer Quillon"),
         ("My boss is Tariq. / My new boss is Odile.", "I boss Tariq", "I boss Odile"),
         ("My vet is Tariq. / Odile has replaced Tariq.", "I vet Tariq", "I vet Odile"),
+        ("My boss is Tariq. / Tariq left and Odile took over.", "I boss Tariq", "I boss Odile"),
+        ("My boss is Tariq. / Odile manages me now.", "I boss Tariq", "I boss Odile"),
         ("My boss is Tariq. / Sorry, I meant Oskar.", "I boss Tariq", "I boss Oskar"),
         ("I live in Ghent. / I live in Porto, not Ghent.", "I home Ghent", "I home Porto"),
     ],
@@ -89,6 +91,12 @@ def test_forgetting_the_change_brings_the_old_value_back():
         assert links(memory) == {"Noor home Ghent"}
 
 
+def test_a_change_is_found_among_many_others():
+    noise = " / ".join(f"The budget went up to £{100 + number}." for number in range(35))
+    with told(f"The audit is on 2 April. / {noise} / The audit moved to 9 April.") as memory:
+        assert days(memory) == ["2026-04-09"]
+
+
 def days(memory):
     return [str(fact.days[0]) for fact in memory.timeline(date(2026, 4, 1), date(2026, 4, 30))]
 
@@ -100,7 +108,9 @@ def days(memory):
         ("It's been moved to 9 April.", ["2026-04-09"]),
         ("Sorry, I meant 9 April.", ["2026-04-09"]),
         ("The audit moved to 9 April. / Sorry, I meant 10 April.", ["2026-04-10"]),
+        ("The audit isn't on 2 April after all, it's on 9 April.", ["2026-04-09"]),
         ("The audit is cancelled.", []),
+        ("The audit has been postponed.", []),
         ("The party has been moved to 9 April.", ["2026-04-02", "2026-04-09"]),
         ("The audit might move to 9 April.", ["2026-04-02"]),
         ("The minutes should be ready on 9 April.", ["2026-04-02", "2026-04-09"]),

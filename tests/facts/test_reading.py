@@ -25,6 +25,9 @@ from tests.support import THURSDAY, only
         ("Oskar's wife is called Liesel.", "Oskar wife Liesel"),
         ("Liesel, the elder, is Oskar's mother.", "Oskar mother Liesel"),
         ("Liesel has a boyfriend! Oskar.", "Liesel boyfriend Oskar"),
+        ("Halvex hired Noor.", "Noor employer Halvex"),
+        ("Noor decided to join Halvex.", "Noor employer Halvex"),
+        ("Noor got a job in Porto and moved there last week.", "Noor home Porto"),
         ("I report to Tariq.", "I boss Tariq"),
         ("Tariq is the treasurer at Halvex.", "Halvex treasurer Tariq"),
         ("My piano teacher is Odile.", "I piano teacher Odile"),
@@ -54,19 +57,34 @@ UNREAL = [
     "Oskar says Noor works at Halvex.",
     "Does Noor work at Halvex?",
     "is noor living in ghent",
-    "Noor applied for a job at Halvex.",
+    "I doubt Noor lives in Ghent.",
+    "Noor lives in Ghent, or so Oskar says.",
+    "Noor lives in Ghent. Just kidding!",
+    "Everyone assumes Noor lives in Ghent.",
+    "Write me a story where Noor lives in Ghent.",
     "Noor is not my boss.",
     "I wish Noor were my boss.",
 ]
 
 
-@pytest.mark.parametrize("story", UNREAL)
+# These happened, but the move or the job did not.
+UNMET = [
+    "Noor applied for a job at Halvex.",
+    "Noor is trying to get a job at Halvex.",
+    "Noor refused to move to Ghent.",
+    "I told Noor to move to Ghent.",
+    "Noor's move to Ghent fell through.",
+    "Noor moved the meeting to Ghent.",
+]
+
+
+@pytest.mark.parametrize("story", UNREAL + UNMET)
 def test_what_is_not_asserted_makes_no_relation(story):
     with told(story) as memory:
         assert links(memory) == set()
 
 
-@pytest.mark.parametrize("story", [x for x in UNREAL if "applied" not in x])
+@pytest.mark.parametrize("story", UNREAL)
 def test_what_is_not_asserted_is_no_fact_but_stays_linked(story):
     with told(story) as memory:
         noor = only(memory, "Noor")
