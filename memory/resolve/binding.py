@@ -42,7 +42,7 @@ def bound(wording: Wording, pronoun: Span, near: Sequence[Span]) -> list[Span]:
 
 def _is_fronted(name: "Token", subject: "Token") -> bool:
     """As in "Along with Jo, she founded it". "In Jo's view, she" may well be Jo."""
-    for _ in range(DEEPEST):
+    for _ in range(DEEPEST if name.dep_ in ("pobj", "dobj", "conj", "appos") else 0):
         if name.head == subject.head:
             return name.dep_ in ("prep", "advcl")
         if name.dep_ in (*_SUBJECTS, "poss", "ROOT") or name.lower_ in ("to", "for", "as"):

@@ -88,10 +88,7 @@ def doubt(scene: Scene, form: Form, clues: Clues, profile: Profile, level: Level
     if role and holds(scene, role, profile):
         return ""
     is_whole = len(form.words) > 1 and level in EXACT
-    is_introduced = clues.claim and clues.claim.phrase.article in ("a", "an") and not is_whole
-    is_introduced = is_introduced and (profile.roles or scene.age(profile) is None)
-    is_named = clues.is_named and not is_whole and profile.roles
-    if clues.is_another or is_introduced or (is_named and (role or level in _GUESSES)):
+    if clues.is_another or (not is_whole and _is_introduced(scene, clues, profile, level)):
         return "it is introduced as somebody new"
     if profile.type != PERSON:
         return ""
@@ -113,6 +110,13 @@ def doubt(scene: Scene, form: Form, clues: Clues, profile: Profile, level: Level
     ):
         return "it is known from somewhere else"
     return _doubt_about_titles(form, clues, profile, level)
+
+
+def _is_introduced(scene: Scene, clues: Clues, profile: Profile, level: Level) -> bool:
+    """ "A chef called Sam" is not a Sam who is well known already."""
+    if clues.claim and clues.claim.phrase.article in ("a", "an"):
+        return bool(profile.roles) or scene.age(profile) is None
+    return clues.is_named and bool(profile.roles) and bool(clues.role or level in _GUESSES)
 
 
 def _is_from_elsewhere(scene: Scene, role: Claim, profile: Profile, level: Level) -> bool:

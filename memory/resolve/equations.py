@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from memory.extract import roles
 from memory.extract.spans import DESCRIPTOR, NAME, NAMED_TYPES, ORGANIZATION, PERSON, PRONOUN, Span
 from memory.resolve.given import is_given_name
+from memory.resolve.things import is_generic
 from memory.resolve.wording import REACH, Wording
 from memory.resolve.words import listed
 
@@ -150,7 +151,12 @@ def _fits(role: Span, holder: Span) -> bool:
         kind = roles.pronouns().get(holder.text.lower())
         is_subject = holder.text.lower() in ("he", "she", "hes", "shes")
         return role.type == PERSON and kind in ("female", "male") and is_subject
-    return role.type == holder.type or holder.type not in NAMED_TYPES or is_firm_as(role, holder)
+    if role.type == holder.type or holder.type not in NAMED_TYPES or is_firm_as(role, holder):
+        return True
+    first, *rest = holder.text.lower().split()
+    return (
+        role.type == PERSON and len(rest) == 1 and is_given_name(first) and not is_generic(rest[0])
+    )
 
 
 def is_firm_as(role: Span, name: Span) -> bool:
@@ -201,6 +207,8 @@ def _is_name_of(wording: Wording, role: Span, gap: str, name: Span) -> bool:
         )
     if _fits(role, name) and _is_copula(wording, role, name):
         return True
+    if _fits(role, name) and _is_afterthought(wording, role, gap, name):
+        return True
     if not (_fits(role, name) and _ROLE_MARK.fullmatch(gap)):
         return False
     if re.match(r",? (?:and|or|&) (?:i|me|my|\w+[.!]?$)", after) and not after.startswith(
@@ -209,6 +217,13 @@ def _is_name_of(wording: Wording, role: Span, gap: str, name: Span) -> bool:
         return False  # a list: "my sister, Tom and me"
     is_apposed = wording.head(name).dep_ == "appos"
     return bool(_CLOSES.match(after)) or (len(gap) < 4 and (is_apposed or not before))
+
+
+def _is_afterthought(wording: Wording, role: Span, gap: str, name: Span) -> bool:
+    """ "The plumber turned up, Des Quill." A lone given name there is more often a greeting."""
+    is_whole_sentence = not wording.before(role) and not wording.after(name).strip(".!")
+    is_formal = bool(name.title) or " " in name.text
+    return is_whole_sentence and is_formal and bool(re.fullmatch(r"(?: \w+){1,4}[,:] ", gap))
 
 
 def _is_role_of(wording: Wording, holder: Span, gap: str, role: Span) -> bool:

@@ -116,5 +116,6 @@ def _with_role(held: tuple[Held, ...], link: Link) -> tuple[Held, ...]:
     if same:
         which = _latest(same[2], which, 4)
         is_news = traits.get("stated") or turn == "former"
-        new = (role, same[1], which, *((turn, link.seq) if is_news else same[3:]))
+        turn, seq = (turn, link.seq) if is_news else same[3:]
+        new = (role, same[1], which, turn, seq)
     return (*(old for old in held if old is not same), new)[-MOST_ROLES:]

@@ -1,5 +1,6 @@
 """What is known about given names: their usual gender, and their pet forms."""
 
+import re
 from collections import defaultdict
 from functools import cache, lru_cache
 
@@ -8,6 +9,7 @@ from memory.resolve.levels import Level, spelling
 from memory.resolve.words import listed, sound, synonyms
 
 FEMALE, MALE = "female", "male"
+_PET_VOWEL = re.compile("(?:ie|y|i)$")
 
 
 def _names(key: str) -> frozenset[str]:
@@ -52,8 +54,8 @@ def _nicknames() -> tuple[dict[str, set[str]], dict[str, set[str]]]:
 
     pets = defaultdict(set, {name: set(own) for name, own in NickNamer().nickname_lookup.items()})
     for group in listed("nicknames"):
-        name, *own = group.split("/")
-        pets[name].update(own)
+        name, *more = group.split("/")
+        pets[name].update(more)
     formal = defaultdict(set)
     for name, own in pets.items():
         for pet in own:
@@ -62,7 +64,12 @@ def _nicknames() -> tuple[dict[str, set[str]], dict[str, set[str]]]:
 
 
 def _formal_names(word: str) -> set[str]:
-    return _nicknames()[1].get(word, set())
+    """Izzie, Izzy and Izzi are one pet name."""
+    stem = _PET_VOWEL.sub("", word)
+    is_pet = stem != word and len(stem) > 2 and word not in listed("whole_names")
+    spellings = [stem + ending for ending in ("ie", "y", "i")] if is_pet else []
+    own = _nicknames()[1].get(word)
+    return own or set().union(*(_nicknames()[1].get(other, ()) for other in spellings))
 
 
 def _romanized(word: str) -> str:
@@ -93,11 +100,21 @@ def compare_given(a: str, b: str) -> Level | None:
     if is_short_for(a, b) or is_short_for(b, a):
         return Level.NICKNAME
     if by_letters and is_given_name(a) and is_given_name(b):
-        # Daniel and Daniela are two names; Sara and Sarah may be one.
-        return Level.SIMILAR if sound(a) == sound(b) else None
+        return _compare_listed(a, b)
     if by_letters and differ_in_gender(a, b):
         return None
     return by_letters
+
+
+def _compare_listed(a: str, b: str) -> Level | None:
+    """Daniel and Daniela are two names, Oskar and Oscar may be, and Jenifer is Jennifer."""
+    if differ_in_gender(a, b) or _are_of_two_genders(a, b):
+        return None
+    is_homophone = sound(a) == sound(b)
+    is_long = min(len(a), len(b)) > 5
+    if sorted(a) == sorted(b) or (is_homophone and is_long and a[0] == b[0]):
+        return Level.TYPO
+    return Level.SIMILAR if is_homophone else None
 
 
 def differ_in_gender(a: str, b: str) -> bool:
@@ -122,15 +139,17 @@ def is_short_for(short: str, long: str) -> bool:
     # A name in its own right, such as Paul, is not taken for the start of another.
     stands_alone = is_given_name(short) and not _formal_names(short) and len(short) > 3
     spare = len(long) - len(short)
-    if len(short) > 3 and {usual_gender(short), usual_gender(long)} == {FEMALE, MALE}:
+    if len(short) > 3 and spare < 4 and {usual_gender(short), usual_gender(long)} == {FEMALE, MALE}:
         return False
     if long.startswith(short):
         is_respelled = long == short + short[-1] + "e"  # Chantel and Chantelle
         return len(short) > 1 and (is_respelled or spare >= (3 if stands_alone else 2))
     if long.endswith(short):
         return len(short) > 3 and spare >= (4 if stands_alone and is_given_name(long) else 3)
-    needed = {stem: 1 if len(stem) > 3 else 4 if stands_alone else 2 for stem in stems(short)}
-    return any(long.startswith(stem) and spare >= least for stem, least in needed.items())
+    least = 4 if stands_alone and not short.endswith("ie") else 1 if len(short) > 4 else 2
+    return any(
+        long.startswith(stem) and spare >= (1 if len(stem) > 3 else least) for stem in stems(short)
+    )
 
 
 def _is_a_true_pet_name(short: str, long: str) -> bool:

@@ -268,7 +268,7 @@ def _in_turn(scene: Scene, claim: Claim, holders: list[Holder]) -> list[Holder]:
         ]
     if turn == "other":
         return sorted(current, key=lambda h: h.profile.last_seq)[:-1]
-    return current
+    return current or (holders if claim.owner is None else [])
 
 
 def _narrow(scene: Scene, claim: Claim, holders: list[Holder], context: list[str]) -> list[Holder]:

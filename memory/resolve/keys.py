@@ -34,11 +34,12 @@ def stored_keys(form: Form, type: str) -> set[str]:
     if type == PERSON:
         keys.update(_pairs(form.words[0], words[1:]))
         keys.update(("s:" + words[0][:2], "e:" + words[0][-4:]))
+        keys.update("w:" + initials for initials in form.initials)
         if len(form.words) > 1:
-            keys.add("w:" + "".join(word[0] for word in form.words))
             keys.add("w:" + "".join(form.words[1:]))
     else:
         keys.update(_pairs(content(form)[0], content(form)[1:MOST_WORDS]))
+        keys.add("w:" + "".join(form.words[:2]))
         keys.update("w:" + short for short in acronyms(form))
     return keys | set(_place_keys(form, type))
 
@@ -53,6 +54,7 @@ def near_keys(form: Form, type: str) -> list[str]:
     if type == PERSON:
         given = [form.words[0], *relatives(form.words[0])]
         keys += _pairs(form.words[0], words[1:])
+        keys += [f"p:{name}:{words[-1]}" for name in given if len(words[-1]) == 1]  # "Liz W"
         return keys + [f"p:{words[-1]}:{name[0]}" for name in given] + ["w:" + words[-1]]
     keys += ["n:" + short for short in acronyms(form)]
     keys += _pairs(content(form)[0], content(form)[1:MOST_WORDS])
@@ -63,6 +65,8 @@ def far_keys(form: Form, type: str) -> list[str]:
     """Where its nicknames and misspellings are."""
     word = _words(form, type)[0]
     is_lone = len(form.words) == 1
+    if type != PERSON and is_lone and word.startswith("u"):  # "UMich"
+        return [*_spelling_keys(word), "s:" + word[1:4]]
     if type != PERSON:
         return _spelling_keys(word) if is_lone else _spelling_keys(word)[:1]
     clipped = [word[:n] for n in range(2, min(len(word), 8))] + stems(word) + [word[-4:]]

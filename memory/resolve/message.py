@@ -211,7 +211,7 @@ class Message:
         typed = replace(span, type=PERSON) if is_mistyped else span
         decision = decide_name(scene, typed, clues)
         if decision.action == CREATED and span.type == PERSON and not (hidden or clues.claim):
-            hidden = just_described(scene, wording, span, clues)
+            hidden = just_described(scene, wording, span, clues, traits["hints"] or [])
         traits["introduced"] = clues.is_named or (decision.action == CREATED and bool(clues.claim))
         link_name(scene, span, decision, traits, hidden, typed.type)
 

@@ -193,7 +193,7 @@ class _Search:
         if first.support >= second.support + 2:
             return replace(first, reason=f"{first.reason}, chosen by context")
         first, second, *_ = sorted(tied, key=lambda match: -self.scene.presence(match.profile))
-        if self.scene.presence(first.profile) > 2.5 * self.scene.presence(second.profile):
+        if self.scene.presence(first.profile) > max(1, 2.5 * self.scene.presence(second.profile)):
             return replace(first, reason=f"{first.reason}, of the one being talked about")
         speakers = [match for match in tied if match.profile.speaker == self.span.text]
         return speakers[0] if speakers else None

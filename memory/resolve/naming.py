@@ -6,6 +6,7 @@ from typing import Any
 
 from memory.extract import roles
 from memory.extract.spans import PERSON, Span
+from memory.resolve import ties
 from memory.resolve.clues import Clues
 from memory.resolve.given import usual_gender
 from memory.resolve.holders import gender_of, have_conflicting_roles
@@ -76,7 +77,9 @@ def _can_join(scene: Scene, a: Profile, b: Profile) -> bool:
     return b.id not in scene.known.kept_apart(a.id)
 
 
-def just_described(scene: Scene, wording: Wording, span: Span, clues: Clues) -> Profile | None:
+def just_described(
+    scene: Scene, wording: Wording, span: Span, clues: Clues, hints: list[str]
+) -> Profile | None:
     """The role that a new name takes up, as in "Saw the dentist. Dr Rao says hello"."""
     if wording.before(span).strip()[-1:] not in ("", ":"):
         return None
@@ -89,7 +92,8 @@ def just_described(scene: Scene, wording: Wording, span: Span, clues: Clues) -> 
         if profile.name or not profile.roles or profile.type != PERSON or age not in (0, 1):
             continue
         is_doctor = clues.title == "dr" and roles.is_doctor(profile.roles[-1][0])
-        is_meant = is_doctor or (age == 0 and (is_fragment or profile.id in had))
+        is_hinted = any(ties.covers(hint, profile.roles[-1][0]) for hint in hints)
+        is_meant = is_doctor or is_hinted or (age == 0 and (is_fragment or profile.id in had))
         if is_meant and len({gender, gender_of(profile)} - {""}) < 2:
             return profile
     return None

@@ -69,6 +69,8 @@ def compare_people(
     lone = [form.words[0] for form in main if len(form.words) == 1]
     if len(new.words) == 1:
         verdicts = [_part_of(new.words[0], old, title) for old in full]
+        if not is_given_name(new.key) and any(new.key in form.initials for form in main):
+            verdicts.append(Level.INITIALS)
         verdicts += [_lone(new.words[0], old, (title, *titles)) for old in lone]
     elif full:
         verdicts = [_full(new, old) for old in full]
@@ -112,8 +114,6 @@ def _part_of(word: str, old: Form, title: str) -> Verdict:
         found.append(Level.NICKNAME)  # "Jonesy", "Dr Stam"
     if word in ("".join(old.words[1:]), "".join(old.words[:2])):
         found.append(Level.SHORTENING)
-    if word == "".join(part[0] for part in old.words) and not is_given_name(word):
-        found.append(Level.INITIALS)
     if title and word == old.words[-1][0]:
         found.append(Level.INITIALS)
     return strongest(found)
@@ -145,7 +145,8 @@ def _full(new: Form, old: Form) -> Verdict:
         given = Level.SIMILAR
     if not given or _middle_names_differ(new, old):
         return Veto.GIVEN_NAMES
-    if given is not Level.SAME and surname in (Level.INITIALS, Level.TYPO):
+    is_casual = given is Level.NICKNAME and surname is Level.INITIALS  # "Liz W"
+    if given is not Level.SAME and surname in (Level.INITIALS, Level.TYPO) and not is_casual:
         return Level.SIMILAR
     return weakest(given, surname, Level.FULLER)
 

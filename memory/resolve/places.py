@@ -67,7 +67,8 @@ def _states() -> dict[str, str]:
 
 @cache
 def aliases() -> dict[str, str]:
-    return {_key(name): _key(usual) for name, usual in synonyms("aliases", "places").items()}
+    names = _states() | synonyms("aliases", "places")
+    return {_key(name): _key(usual) for name, usual in names.items()}
 
 
 def _city_records() -> Iterator[tuple[bytes, bytes, bytes]]:

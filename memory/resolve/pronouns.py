@@ -30,7 +30,7 @@ MOST_LOOKED_AT = 60  # mentions before a pronoun
 
 # A person's score is the sum of these weights.
 PART = {SUBJECT: 1.0, OBJECT: 0.8, OWNER: 0.35, OBLIQUE: 0.35, "": -0.2}
-HERE = 1.7  # named in this sentence
+HERE = 2.1  # named in this sentence
 GOVERNS = 0.7  # the subject of a clause that holds the pronoun: "Jo says she is late"
 PAIRED = -0.7  # one of "Jo and Tom"
 EARLIER = 2.3  # named in an earlier sentence of this message
@@ -40,7 +40,7 @@ FADING = 1.05  # lost each time the distance doubles
 RANK = 0.05  # lost for each possible person in between
 REPEATED = 0.4  # the share of a person's other mentions
 TOPIC = 0.25  # for each doubling of a person's mentions in the memory
-KNOWN_GENDER, USUAL_GENDER, UNUSUAL_GENDER, OTHER_PRONOUN = 0.65, 0.5, -3.2, -4.0
+KNOWN_GENDER, USUAL_GENDER, UNUSUAL_GENDER, OTHER_PRONOUN = 0.65, 0.5, -4.4, -5.0
 ENDING = 0.3  # an unknown name in -a or -o
 NAMELESS = -0.7
 BOUND = -5.0  # "Tom rang him" is about another man
@@ -184,7 +184,7 @@ def _parties(scene: Scene) -> dict[str | None, float]:
 def _prominence(each: Antecedent, gender: str) -> float:
     span = each.link.span
     weight = SPOKE if span.kind == SPEAKER else PART[each.link.traits.get("part", "")]
-    weight += INTRODUCED * each.link.traits.get("introduced", False)
+    weight += INTRODUCED * ("introduced" in each.link.traits)
     if span.kind == PRONOUN:
         weight += SAME_PRONOUN * (_kind(span) == gender)
     weight += each.is_here * (EARLIER if each.distance else HERE)

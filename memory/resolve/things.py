@@ -37,7 +37,7 @@ def content(form: Form) -> list[str]:
 
 
 def distinctive(form: Form) -> list[str]:
-    return [word for word in content(form) if not _is_generic(word)]
+    return [word for word in content(form) if not is_generic(word)]
 
 
 def letters(form: Form) -> str:
@@ -50,6 +50,8 @@ def _is_blend(word: str, words: Sequence[str]) -> bool:
     """ "WashU" and "Stanchart": the starts of two words, run together."""
     if len(words) != 2 or len(word) < 5 or words[0].startswith(word) or is_code(word):
         return False
+    if words[0] == "university" and word[0] == "u":
+        return words[1].startswith(word[1:])
     cuts = range(3, min(len(word), len(words[0]) + 1))
     return any(
         words[0].startswith(word[:n]) and words[1].startswith(word[n:]) and (n > 3 or len(word) > 6)
@@ -60,10 +62,11 @@ def _is_blend(word: str, words: Sequence[str]) -> bool:
 def acronyms(form: Form) -> list[str]:
     spellings = (content(form), form.words, [*content(form), form.suffix])
     found = {"".join(word[:1] for word in words) for words in spellings}
+    found.add("".join(word if word == "of" else word[0] for word in form.words))  # BofA
     return sorted(short for short in found if len(short) > 1) if len(form.words) > 1 else []
 
 
-def _is_generic(word: str) -> bool:
+def is_generic(word: str) -> bool:
     return word in listed("generic") or word in listed("directions")
 
 
@@ -97,6 +100,8 @@ def _compare_words(new: Form, old: Form) -> Verdict:
         return level
     if level := _shortening(a, b):
         return level
+    if any(new.key == "".join(old.words[:n]) for n in range(1, len(old.words))):
+        return Level.SHORTENING  # "Bright Path" of "BrightPath Learning"
     if _shortening(b, a) is Level.SHORTENING:
         return Level.NUMBERED if numerals[0] != numerals[1] else Level.LONGER
     return None
@@ -106,7 +111,7 @@ def _word_for_word(a: Sequence[str], b: Sequence[str]) -> Level | None:
     if len(a) != len(b):
         return None
     differing = [(x, y) for x, y in zip(a, b, strict=True) if x != y]
-    if len(differing) != 1 or all(map(_is_generic, differing[0])):
+    if len(differing) != 1 or all(map(is_generic, differing[0])):
         return None
     return spelling(*differing[0])
 
@@ -127,13 +132,13 @@ def _abbreviated(short: Sequence[str], long: Sequence[str]) -> Level | None:
             del rest[: len(word)]
         else:
             return None
-    return Level.ACRONYM if is_whole and all(map(_is_generic, rest)) else None
+    return Level.ACRONYM if is_whole and all(map(is_generic, rest)) else None
 
 
 def _shortening(short: Sequence[str], long: Sequence[str]) -> Level | None:
     if len(short) >= len(long):
         return None
-    if len(short) == 1 and _is_generic(short[0]):
+    if len(short) == 1 and is_generic(short[0]):
         return Level.FRAGMENT if short[0] in long else None
     rest = iter(long)
     if not all(word in rest for word in short):
@@ -143,9 +148,9 @@ def _shortening(short: Sequence[str], long: Sequence[str]) -> Level | None:
     skipped = long[: long.index(short[0])]
     if not listed("directions").isdisjoint(skipped):
         return None
-    if all(map(_is_generic, skipped)):
+    if all(map(is_generic, skipped)):
         return Level.SHORTENING
-    return Level.FRAGMENT if all(map(_is_generic, short)) else Level.INNER
+    return Level.FRAGMENT if all(map(is_generic, short)) else Level.INNER
 
 
 def _compare_places(new: Form, old: Form, verdict: Verdict) -> Verdict:

@@ -63,7 +63,7 @@ def are_converse(a: str, b: str) -> bool:
 @cache
 def paths() -> dict[str, list[tuple[str, str]]]:
     """The pairs of steps that lead to each role: a niece is a sibling's daughter."""
-    found = defaultdict(list)
+    found: dict[str, list[tuple[str, str]]] = defaultdict(list)
     for table in ("paths", "household"):
         for word, own in roles.table(table).items():
             found[word] += [(path.split(">")[0], path.split(">")[1]) for path in own.split()]

@@ -52,7 +52,9 @@ _TYPE_CUES = (  # a type, what stands before such a name, and what stands after 
     ),
     (
         PERSON,
-        re.compile(r"\b(?:with|w/?|told|tell|ask|asked|give|gave|met|texted|thank|thanks|owe) $"),
+        re.compile(
+            r"\b(?:with|w/?|(?<!m )(?<!was )(?<!been )told|tell|ask|asked|give|gave|met|texted|thank|thanks|owe) $"
+        ),
         re.compile(
             r" (?:and (?:i|me)\b|(?:just |has |had )?(?:said|says|rang|called|texted|thinks|wants|"
             r"told|asked|loves|likes|hates|turns|turned|came|lives|works|phoned|starts|got)\b)"
@@ -138,7 +140,7 @@ class Wording:
         return frozenset(word for word in self.context(span) if word in self._nouns)
 
     def _telling(self, indexes: range, own: set[str], whole: bool = False) -> list[str]:
-        words = []
+        words: list[str] = []
         for index in indexes:
             name = self._names.get(self._offsets[index])
             if name and not own.isdisjoint(name.text.lower().split()):

@@ -14,6 +14,7 @@ _DROPPED = re.compile("[.'’`ʼ\u200b-\u200d\ufe0f]")
 _SEPARATOR = re.compile(r"[\s,;:/()\[\]\"“”‘_@*!?–—·]+")
 _STOP_BEFORE_WORD = re.compile(r"\.(?=[^\W\d]{3})")
 _JOINED = re.compile("^(?!Mac|Fitz|Van|Del)([A-Z][a-z]{2,})([A-Z][a-z]{2,})$")  # a user name
+_HONORIFIC = re.compile(r"(?<=\w\w\w)-(?:san|sama|sensei|ji|ssi)$")
 _DIGRAPH = re.compile("(?<=[aou])e|(?<=a)a")
 _DOUBLE = re.compile(r"(.)\1+")
 _SOUNDS = (
@@ -27,6 +28,7 @@ class Form:
     words: tuple[str, ...]
     suffix: str = ""  # a person's generation, or an organization's legal form
     key: str = ""  # equal for two forms that are the same name
+    initials: tuple[str, ...] = ()  # of a person: "jl" and "jlm" for Jean-Luc Moreau
 
 
 def listed(key: str) -> frozenset[str]:
@@ -66,9 +68,13 @@ def _person(words: list[str]) -> Form:
         words.pop()
     generations = synonyms("generations")
     suffix = generations[words.pop()] if len(words) > 1 and words[-1] in generations else ""
+    words[-1] = _HONORIFIC.sub("", words[-1])
+    letters = "".join(part[:1] for word in words for part in word.split("-"))
+    short = (letters, letters[: words[0].count("-") + 1], letters[:-1])
+    initials = tuple(dict.fromkeys(each for each in short if 1 < len(each) < 5))
     # "Soo-jin" is one given name, but either half of "Okoro-Hale" may stand for the surname.
     words = [words[0].replace("-", ""), *(p for word in words[1:] for p in word.split("-") if p)]
-    return Form(tuple(words), suffix, "".join(words) + suffix)
+    return Form(tuple(words), suffix, "".join(words) + suffix, initials)
 
 
 def _thing(words: list[str], type: str) -> Form:

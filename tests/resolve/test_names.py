@@ -127,6 +127,33 @@ def test_context_settles_a_tie(chat):
     assert said.say("My vet [Ilse] rang.", day=4).who("Ilse") == "Ilse Marchetti"
 
 
+@pytest.mark.parametrize(
+    "messages",
+    [
+        "My boss [Sam] rang. / I met another [Sam].",
+        "My boss [Sam] rang. / The new chef is called [Sam] too.",
+        "My husband [Sam] rang. / [Sam] from work is ill.",
+        "My husband [Sam] rang. / I share an office with [Sam Quill].",
+        "My son [Sam] rang. / The plumber, [Sam], is late.",
+        "Dr [Sam Quill] rang. / My brother [Sam] is here.",
+        "My boss [Sam] rang. / There is also a [Sam] in sales, [Sam Quill].",
+        "I know two Sams. [Sam] who runs and [Sam] who paints.",
+    ],
+)
+def test_a_namesake_is_not_merged(chat, messages):
+    assert len(chat(messages).names()) == 2
+
+
+def test_the_other_of_two_is_the_one_not_just_mentioned(chat):
+    said = chat("[Ilse Adair] rang. / [Ilse Okoro] rang. / The other [Ilse] wrote.")
+    assert said.who("Ilse") == "Ilse Adair"
+
+
+def test_a_pronoun_chooses_between_nicknames(chat):
+    said = chat("[Samantha] and [Samuel] came. / [Sam] said she is ill. / [Sam] said he is well.")
+    assert said.who("Sam") == "Samuel"
+
+
 def test_two_people_may_share_a_whole_name(chat):
     said = chat("My cousin [Wren Adair] rang. / My dentist [Wren Adair] retired.")
     assert said.names() == ["Wren Adair", "Wren Adair"]
