@@ -50,7 +50,7 @@ def chat(url, tmp_path_factory):
         )
         assert done.returncode == 0, done.stderr
         replies = [json.loads(line)["reply"] for line in done.stdout.splitlines()]
-        print(f"\n$ entity-memory {' '.join(options)}")
+        print("\n$ entity-memory", *options)
         for line, reply in zip(lines, replies, strict=True):
             print(f"> {line}\n{reply}")
         return replies
