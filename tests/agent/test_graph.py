@@ -142,7 +142,7 @@ def test_langgraph_json_names_a_graph_that_runs(tmp_path):
     module, name = target.split(":")
     code = (
         f"from {module} import {name} as graph; assert not graph.checkpointer; "
-        "print(graph.invoke({'messages': [('user', 'Hello.')]})['messages'][-1].text)"
+        "print(graph.invoke({'messages': [('user', 'It rains.')]})['messages'][-1].text)"
     )
     done = subprocess.run([sys.executable, "-c", code], cwd=root, capture_output=True, text=True)
     assert done.stdout == "Noted.\n", done.stderr
