@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 MOST_MODIFIERS = 3
 LONGEST_ROLE = 5  # tokens, as in "sister-in-law"
 _POSSESSIVES = ("my", "our", "his", "her", "their", "your", "its", "whose")
-_BEFORE_A_PHRASE = (*_POSSESSIVES, "the", "a", "an", "this", "as", ",", ";")
+_BEFORE_A_PHRASE = (*_POSSESSIVES, "the", "a", "an", "this", "one", "as", ",", ";")
 _APOSTROPHES = ("'s", "’s", "'", "’")
 _MODIFIERS = ("ADJ", "NOUN", "PROPN", "NUM")
 _NAMING = re.compile(
@@ -28,7 +28,7 @@ _IS_NAMED = re.compile(r"(?: is| was|['’]s name is)?(?: called| named)? ")
 _APPOINTS = re.compile(r"\b(?:(?:over|up|in|started|starts|joined) as|promoted to|made|now) $")
 
 
-def find_references(doc: "Doc", spans: Sequence[Span], known: Known | None = None) -> list[Span]:
+def find_references(doc: "Doc", spans: Sequence[Span], known: Known | None) -> list[Span]:
     """The roles and pronouns outside these spans. A role's phrase includes its owner."""
     return _Finder(doc, spans, known).find()
 
@@ -150,14 +150,17 @@ class _Finder:
 
     def _with_modifiers(self, first: "Token") -> "Token":
         """The first of the words that describe this role, if a determiner stands before them."""
-        for at in range(first.i - 1, max(-1, first.i - 2 - MOST_MODIFIERS), -1):
-            token = self.doc[at]
+        words = 0
+        for token in reversed(self.doc[max(0, first.i - 3 * MOST_MODIFIERS) : first.i]):
             if token.lower_ in _BEFORE_A_PHRASE or token.tag_ == "POS":
                 return token.nbor()
-            is_hyphen = token.text == "-" and not token.whitespace_
+            is_joined = not token.whitespace_ or self.text[token.idx - 1 : token.idx] == "-"
+            words += bool(token.whitespace_)
             describes = token.pos_ in _MODIFIERS or token.dep_ in ("amod", "compound")
+            describes = describes or is_joined or token.lower_ in roles.listed("former")
+            is_word = token.text == "-" or any(map(str.isalnum, token.text))
             is_person = token.idx + len(token) in self.names_end
-            if is_person or not (describes or is_hyphen or token.lower_ in roles.listed("former")):
+            if is_person or words > MOST_MODIFIERS or not (describes and is_word):
                 break
             if token.is_sent_start and token.idx not in self.taken and token.pos_ != "NUM":
                 return token  # "Hiring manager is Lena"
@@ -172,7 +175,7 @@ class _Finder:
             return not is_body_part and (
                 role.group != NOUN or last.lower_ in ("boy", "girl", "guy")
             )
-        if determiner in ("a", "an", "this"):
+        if determiner in ("a", "an", "this", "one"):
             is_new = first.lower_ == "new" and role.group != NOUN
             is_had = role.group != NOUN and roles.ACQUIRES.search(self._before(first.nbor(-1)))
             acts = last.dep_ == "nsubj" and role.group in (JOB, SOCIAL) and last.head.tag_ == "VBD"

@@ -27,7 +27,7 @@ ACQUIRES = re.compile(
     r"(?:\b(?:i|we)|^|(?P<other>\w))(?:['’]ve|['’]s|ve| have| has| also| now| just| finally)*"
     r"(?:['’]ve|(?:^| )(?:have|has|got|hired|adopted|found|engaged|t[ao]\w+ on)) $"
 )
-_ARTICLES = ("the", "a", "an", "this", "that")
+_ARTICLES = ("the", "a", "an", "this", "that", "one")
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,7 +92,7 @@ def is_doctor(word: str) -> bool:
 
 
 def is_indefinite(phrase: str) -> bool:
-    return phrase.lower().startswith(("a ", "an "))
+    return phrase.lower().startswith(("a ", "an ", "one "))
 
 
 @lru_cache(maxsize=1024)
@@ -102,7 +102,7 @@ def read_phrase(text: str) -> Phrase:
     words = owned.split() or [lower]
     article = "'s" if owned != lower else ""
     if len(words) > 1 and words[0] in _ARTICLES:
-        article = words.pop(0)
+        article = words.pop(0).replace("one", "a")
     endings = ((n, role_of(" ".join(words[-n:]))) for n in (3, 2, 1))
     length, role = next(((n, r) for n, r in endings if r), (1, None))
     if role is None and (role := role_of(words[-1].rpartition("-")[2])):

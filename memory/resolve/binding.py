@@ -44,7 +44,7 @@ def _is_fronted(name: "Token", subject: "Token") -> bool:
     """As in "Along with Jo, she founded it". "In Jo's view, she" may well be Jo."""
     for _ in range(DEEPEST if name.dep_ in ("pobj", "dobj", "conj", "appos") else 0):
         if name.head == subject.head:
-            return name.dep_ in ("prep", "advcl")
+            return name.dep_ == "prep" or (name.dep_ == "advcl" and name.tag_ in ("VBG", "VBN"))
         if name.dep_ in (*_SUBJECTS, "poss", "ROOT") or name.lower_ in ("to", "for", "as"):
             return False
         name = name.head

@@ -34,7 +34,7 @@ _IS_ROLE = re.compile(
     rf"{_AT},?(?: who| that)?(?:{_IS}|['’]s been |['’]ll be | {_ADVERBS}(?:has |is |['’]s )?"
     r"(?:became|become|(?:was |been |got )?(?:made|appointed|hired as|promoted to)|happens to be|"
     r"(?:\w+ over|start\w+|join\w+(?: us)?|stepp\w+ (?:in|up)) as|"
-    r"going to be|gonna be|replac\w+ \w+ as) )"
+    r"(?:going|agreed) to be|gonna be|replac\w+ \w+ as) )"
 )
 _CLOSES = re.compile(
     r"$|\s*[^\w\s'’]|\s(?:who|at|from|in|of|on|for|since|btw|and (?:s?he|his|her))\b"
@@ -76,7 +76,7 @@ def find_equations(wording: Wording, spans: Sequence[Span]) -> Equations:
     for left, right in _neighbours(spans):
         gap = wording.lower[left.end : right.start]
         if right.title and len(gap) > len(right.title):
-            gap = gap.rstrip().removesuffix(right.title.lower())
+            gap = gap.rstrip().removesuffix(right.title.lower()).removesuffix("the ")
         if right.kind == NAME and right not in found.aliases:
             _read_name(found, wording, left, gap, right)
         if right.kind == left.kind == DESCRIPTOR:

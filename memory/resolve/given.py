@@ -111,7 +111,7 @@ def _compare_listed(a: str, b: str) -> Level | None:
     if differ_in_gender(a, b) or _are_of_two_genders(a, b):
         return None
     is_homophone = sound(a) == sound(b)
-    is_long = min(len(a), len(b)) > 5
+    is_long = max(len(a), len(b)) > 5
     if sorted(a) == sorted(b) or (is_homophone and is_long and a[0] == b[0]):
         return Level.TYPO
     return Level.SIMILAR if is_homophone else None
@@ -146,7 +146,7 @@ def is_short_for(short: str, long: str) -> bool:
         return len(short) > 1 and (is_respelled or spare >= (3 if stands_alone else 2))
     if long.endswith(short):
         return len(short) > 3 and spare >= (4 if stands_alone and is_given_name(long) else 3)
-    least = 4 if stands_alone and not short.endswith("ie") else 1 if len(short) > 4 else 2
+    least = 4 if stands_alone and not short.endswith("ie") else 1 if len(short) > 3 else 2
     return any(
         long.startswith(stem) and spare >= (1 if len(stem) > 3 else least) for stem in stems(short)
     )

@@ -53,8 +53,9 @@ def _covers(full: Form, part: Form) -> bool:
     )
 
 
+@lru_cache(maxsize=8192)
 def compare_people(
-    new: Form, texts: tuple[str, ...], title: str = "", titles: Sequence[str] = ()
+    new: Form, texts: tuple[str, ...], title: str = "", titles: tuple[str, ...] = ()
 ) -> Verdict:
     """A name with its title, against the names and titles of a known person."""
     main = main_forms(texts)

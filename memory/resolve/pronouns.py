@@ -32,6 +32,7 @@ MOST_LOOKED_AT = 60  # mentions before a pronoun
 PART = {SUBJECT: 1.0, OBJECT: 0.8, OWNER: 0.35, OBLIQUE: 0.35, "": -0.2}
 HERE = 2.1  # named in this sentence
 GOVERNS = 0.7  # the subject of a clause that holds the pronoun: "Jo says she is late"
+WITH_OWN = 2.5  # the Tom of "Tom and his wife"
 PAIRED = -0.7  # one of "Jo and Tom"
 EARLIER = 2.3  # named in an earlier sentence of this message
 INTRODUCED = 0.6  # just introduced, as in "a friend called Jo"
@@ -134,7 +135,9 @@ def _ranked(
         weight = _prominence(each, gender) - RANK * min(len(weights.keys() - {key}), 4)
         if each.is_here:
             head = wording.head(link.span)
-            weight += PAIRED * is_paired(head)
+            is_with_own = wording.lower[link.span.end : span.start] in (" and ", " with ")
+            is_with_own &= wording.part(span) == OWNER
+            weight += WITH_OWN if is_with_own else PAIRED * is_paired(head)
             if link.span in excluded:
                 barred[key] = min(BOUND, barred.get(key, 0))
             elif head in subjects or (head.dep_ == "appos" and head.head in subjects):

@@ -23,6 +23,7 @@ def main_forms(texts: tuple[str, ...], type: str) -> tuple[Form, ...]:
     )
 
 
+@lru_cache(maxsize=8192)
 def compare_things(new: Form, texts: tuple[str, ...], type: str) -> Verdict:
     main = main_forms(texts, type)
     if any(form.key == new.key for form in main):
@@ -171,6 +172,8 @@ def _compare_places(new: Form, old: Form, verdict: Verdict) -> Verdict:
             return Level.SHORTENING if len(new.words) < len(old.words) else Level.LONGER  # Merthyr
         if a or b or not listed("directions").isdisjoint(added):
             return Veto.PLACES
+    if b and not a and len(new.key) > 3 and old.words[0].startswith(new.key):
+        return verdict or Level.NICKNAME  # "Aber" for Aberystwyth
     if a and b and verdict is not Level.TRANSLITERATION:
         return Veto.PLACES if verdict else None
     return Level.FRAGMENT if verdict is Level.INNER else verdict

@@ -53,7 +53,8 @@ _TYPE_CUES = (  # a type, what stands before such a name, and what stands after 
     (
         PERSON,
         re.compile(
-            r"\b(?:with|w/?|(?<!m )(?<!was )(?<!been )told|tell|ask|asked|give|gave|met|texted|thank|thanks|owe) $"
+            r"\b(?:with|w/?|(?<!m )(?<!was )(?<!been )told|"
+            r"tell|ask|asked|give|gave|met|texted|thank|thanks|owe) $"
         ),
         re.compile(
             r" (?:and (?:i|me)\b|(?:just |has |had )?(?:said|says|rang|called|texted|thinks|wants|"
@@ -85,6 +86,7 @@ class Wording:
         self._names = {span.start: span for span in spans if span.kind == NAME}
         self._words: dict[int, str] = {}
         self._nouns: set[str] = set()
+        self._contexts: dict[tuple[int, int], list[str]] = {}
 
     def sentence(self, offset: int) -> int:
         return max(0, bisect_right(self._starts, offset) - 1)
@@ -124,6 +126,12 @@ class Wording:
 
     def context(self, span: Span) -> list[str]:
         """The telling words nearest to the span, short of any namesake in the sentence."""
+        place = span.start, span.end
+        if place not in self._contexts:
+            self._contexts[place] = self._context(span)
+        return self._contexts[place]
+
+    def _context(self, span: Span) -> list[str]:
         start, end = self.sentences[self.sentence(span.start)]
         first, last = self._index(span.start), self._index(span.end - 1)
         own = set(span.text.lower().split())

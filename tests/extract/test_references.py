@@ -10,7 +10,7 @@ from memory.extract.spans import Span
 def found(text, kind):
     [doc] = parse([text], Settings().pipeline)
     names = [Span(at, at + 4, "Ilse", "person") for at in [text.find("Ilse")] if at >= 0]
-    return [span.text for span in find_references(doc, names) if span.kind == kind]
+    return [span.text for span in find_references(doc, names, None) if span.kind == kind]
 
 
 @pytest.mark.parametrize(
