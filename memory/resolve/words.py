@@ -73,7 +73,8 @@ def _person(words: list[str]) -> Form:
     short = (letters, letters[: words[0].count("-") + 1], letters[:-1])
     initials = tuple(dict.fromkeys(each for each in short if 1 < len(each) < 5))
     # "Soo-jin" is one given name, but either half of "Okoro-Hale" may stand for the surname.
-    words = [words[0].replace("-", ""), *(p for word in words[1:] for p in word.split("-") if p)]
+    given = words[0].replace("-", "") or words[0]
+    words = [given, *(p for word in words[1:] for p in word.split("-") if p)]
     return Form(tuple(words), suffix, "".join(words) + suffix, initials)
 
 
