@@ -9,6 +9,7 @@ from memory.extract.spans import (
     DESCRIPTOR,
     NAME,
     NAMED_TYPES,
+    ORGANIZATION,
     PERSON,
     PLACE,
     PRONOUN,
@@ -19,6 +20,7 @@ from memory.resolve import places, ties
 from memory.resolve.clues import Clues
 from memory.resolve.equations import is_firm_as
 from memory.resolve.holders import Claim, decide_role, gender_of, holds, vacancy
+from memory.resolve.keys import name_key
 from memory.resolve.names import decide_name
 from memory.resolve.naming import found, just_described, link_alias, link_name
 from memory.resolve.passage import Passage, is_somebody
@@ -209,11 +211,22 @@ class Message:
         # A role says that the name is a person's, whatever the extractor took it for.
         is_mistyped = clues.type == PERSON and span.type in NAMED_TYPES and (hidden or clues.claim)
         typed = replace(span, type=PERSON) if is_mistyped else span
+        if self._is_next_firm(typed):
+            typed, clues = replace(span, type=ORGANIZATION), replace(clues, type=ORGANIZATION)
         decision = decide_name(scene, typed, clues)
         if decision.action == CREATED and span.type == PERSON and not (hidden or clues.claim):
             hidden = just_described(scene, wording, span, clues, traits["hints"] or [])
         traits["introduced"] = clues.is_named or (decision.action == CREATED and bool(clues.claim))
         link_name(scene, span, decision, traits, hidden, typed.type)
+
+    def _is_next_firm(self, span: Span) -> bool:
+        """In "left Halvex for Quillon", Quillon is a firm even if a small town has that name."""
+        last = self._profile(self.passage.replaced(span)) if span.type == PLACE else None
+        if last is None or last.type != ORGANIZATION:
+            return False
+        form = form_of(span.text, PLACE)
+        is_known = any(p.type == PLACE for p in self.scene.fetch([name_key(form)]))
+        return not (is_known or places.is_well_known(form))
 
     def _nameless(self, span: Span, clues: Clues) -> Profile | None:
         """The role with no name yet that this name is given to."""

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 NEAR = 6  # mentions on either side that can bear on a name
 _LISTED = re.compile(r" (?:and|or|&|n|not|vs) ")
+_LEAVES = re.compile(r"\b(?:left|leav\w+|quit\w*|swap\w*|ditch\w*|dropp?\w*) $")
 _CONTRASTED = re.compile(r"\b(?:confused? (?:\w+ )?with|no relation to|not related to) (?:the )?$")
 
 
@@ -66,6 +67,17 @@ class Passage:
             if other.text == span.text and wording.counts_namesakes(span):
                 apart.add(link.entity_id)
         return apart, beside
+
+    def replaced(self, span: Span) -> Span | None:
+        """The X of "left X for Y" or "from X to Y", which is of one kind with Y."""
+        for other in self.before(span, 1):
+            before = self.wording.before(other)
+            gap = self.wording.lower[other.end : span.start]
+            if (gap == " for " and _LEAVES.search(before)) or (
+                gap == " to " and before.endswith("from ")
+            ):
+                return other
+        return None
 
     def following_pronoun(self, span: Span) -> str:
         """The gender of the next "he" or "she", if the message has nobody else it could mean."""

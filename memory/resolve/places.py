@@ -97,6 +97,9 @@ class _Cities:
                 self._large.append(key)
         self._packed = array("q", sorted(packed))
 
+    def is_large(self, key: str) -> bool:
+        return key in self._large
+
     def _hash(self, key: str) -> int:
         return hash(key) >> self.BITS << self.BITS
 
@@ -118,6 +121,11 @@ def look_up(form: Form) -> Place | None:
         return _areas()[key]
     usual = _cities().usual_name(key)
     return Place(aliases().get(usual, usual), CITY) if usual else None
+
+
+def is_well_known(form: Form) -> bool:
+    place = look_up(form)
+    return place is not None and (place.kind != CITY or _cities().is_large(place.key))
 
 
 def region_of(name: str) -> Place | None:

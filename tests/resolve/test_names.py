@@ -182,6 +182,19 @@ def test_a_place_knows_its_kind(chat, message, kind):
     assert place.kind == kind
 
 
+@pytest.mark.parametrize(
+    ("message", "name", "type"),
+    [
+        ("[Noor] has left [Halvex|org] for [Quillon|place].", "Quillon", "organization"),
+        ("[Noor] moved from [Halvex|org] to [Quillon|place].", "Quillon", "organization"),
+        ("[Noor] has left [Halvex|org] for [Lisbon|place].", "Lisbon", "place"),
+        ("[Noor] has left [Tartu|place] for [Quillon|place].", "Quillon", "place"),
+    ],
+)
+def test_what_replaces_a_firm_is_a_firm(chat, message, name, type):
+    assert chat(message).last(name).type == type
+
+
 def test_the_fullest_form_names_the_entity(chat):
     assert chat("[lindqvist] rang. / Professor [Lindqvist] rang.").names() == [
         "Professor Lindqvist"
