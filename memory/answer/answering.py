@@ -4,7 +4,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from memory.answer import relations
-from memory.answer.holders import holders_by_verb, other_names, role_holders
+from memory.answer.clues import tells_own_name
+from memory.answer.evidence import gather
+from memory.answer.holders import family, holders_by_verb, other_names, role_holders
 from memory.answer.inventory import agenda, inventory
 from memory.answer.portrait import portrait
 from memory.answer.question import DATE, NAME, THING, YES_NO, Question
@@ -12,7 +14,7 @@ from memory.answer.ranking import candidates
 from memory.answer.reading import read_question
 from memory.answer.retrieval import from_statements
 from memory.answer.vocabulary import says
-from memory.answer.wording import quote, unknown
+from memory.answer.wording import known, quote, told, unknown
 from memory.extract.spans import ORGANIZATION, PERSON
 from memory.facts import protocol as p
 from memory.facts.ledger import Ledger
@@ -29,7 +31,9 @@ def answer(query: Query, library: Library, index: "SearchIndex") -> Answer:
     question = read_question(query, ledger)
     if not question.phrase.words:
         return unknown()
-    for way in (role_holders, holders_by_verb, other_names, portrait, agenda, inventory):
+    if says(question.phrase, "own_name"):
+        return _own_name(question, ledger, index)
+    for way in (role_holders, holders_by_verb, family, other_names, portrait, agenda, inventory):
         if found := way(question, ledger):
             return found
     if relation := relations.relation_asked(question):
@@ -42,6 +46,17 @@ def answer(query: Query, library: Library, index: "SearchIndex") -> Answer:
     if question.wants == DATE and not found.message_ids:
         return _undated(question, ledger, index)
     return found
+
+
+def _own_name(question: Question, ledger: Ledger, index: "SearchIndex") -> Answer:
+    told_so = [
+        one.said
+        for one in gather(question, ledger, index)
+        if one.said.statement.mood == p.FACT
+        and one.said.writer == SELF
+        and tells_own_name(one.said)
+    ][-1:]
+    return known(told(told_so, ledger.library), told_so) if told_so else unknown()
 
 
 def _undated(question: Question, ledger: Ledger, index: "SearchIndex") -> Answer:

@@ -83,6 +83,8 @@ def is_tied(link: Link, noun: Ref, said: Said) -> bool:
         return bool(
             _clue("noun_then_name").fullmatch(text[noun[1] : span.start].replace(span.title, ""))
         )
+    if text.startswith(("'s", "’s"), noun[1]) and noun[0] >= span.end:
+        return False  # "Jo is my vet's daughter"
     return noun[0] < span.end or bool(_clue("name_then_noun").fullmatch(text[span.end : noun[0]]))
 
 
@@ -103,6 +105,10 @@ def number_fit(question: Question, said: Said) -> float:
         if says(question.phrase, kind):
             return 1.0 if _clue(kind).search(text) else 0.3 * any(map(str.isdigit, text))
     return 1.0
+
+
+def tells_own_name(said: Said) -> bool:
+    return bool(_clue("own_name").search(said.text))
 
 
 def tells_a_trade(said: Said) -> bool:
@@ -134,7 +140,8 @@ def has_untagged(question: Question, said: Said) -> bool:
         if any(_is_followed_by_a_name(noun, said, asked) for noun in nouns):
             return True
     if question.wants == PLACE:
-        is_spot = bool(_clue("spot").search(text)) and not question.place_kind
+        spots = (stems_of(text[x.end() :])[:1] for x in _clue("spot").finditer(text))
+        is_spot = any(asked.isdisjoint(noun) for noun in spots) and not question.place_kind
         return is_spot or bool(
             _clue("uncased_place" if _is_uncased(said) else "cased_place").search(text)
         )

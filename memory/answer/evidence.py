@@ -35,11 +35,9 @@ class Evidence:
     near: list[float] = field(default_factory=list)  # the same, with its surroundings
 
 
-def gather(
-    question: Question, terms: Sequence[Term], ledger: Ledger, index: "SearchIndex"
-) -> list[Evidence]:
+def gather(question: Question, ledger: Ledger, index: "SearchIndex") -> list[Evidence]:
     """In the order they were said."""
-    library = ledger.library
+    library, terms = ledger.library, question.sought
     hits = index.search(question.query, library, SEARCHED)
     seqs = list(dict.fromkeys(hit.seq for hit in hits))
     seqs += [seq + step for seq in seqs[:WITH_NEIGHBOURS] for step in (-2, -1, 1, 2)]

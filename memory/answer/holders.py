@@ -4,15 +4,18 @@ from collections.abc import Sequence
 
 from memory.answer.kinship import Holder, Kinship
 from memory.answer.question import COUNT, NAME, Question, Term
-from memory.answer.vocabulary import table
+from memory.answer.vocabulary import says, table
 from memory.answer.wording import joined, known, name_of, sentence, unknown
-from memory.extract.spans import PERSON
+from memory.extract.spans import PERSON, PLACE
 from memory.facts import roles
 from memory.facts.ledger import Ledger
 from memory.facts.stems import stems_of
 from memory.records import Answer
+from memory.resolve.places import COUNTRY, kind_of
 from memory.resolve.protocol import SELF
+from memory.resolve.words import form_of
 
+FAMILY_REACH = 500  # messages
 _PART_OF_A_NAME = "(surname|last name|family name|first name) "
 
 
@@ -22,6 +25,8 @@ def role_holders(question: Question, ledger: Ledger) -> Answer | None:
     if asked is None or question.content("talk", "light", "naming", "workplace") or question.days:
         return None
     others = [x for x in question.names if x is not asked]
+    if len(asked.entities) == 1:  # "our guide in Peru" may have been told of as in Lima
+        others = [term for term in others if not _is_a_strange_country(term)]
     if others and not question.past:
         return (
             _contacts(others[0], ledger) if asked.role == "contact" and not asked.entities else None
@@ -37,6 +42,12 @@ def role_holders(question: Question, ledger: Ledger) -> Answer | None:
     count = f"{len(ids)}: " if question.wants == COUNT else ""
     sources = asked.sources or ledger.shelf.read(ledger.library.mentioning(ids[0], 1))
     return known(sentence(count + joined(names)), sources)
+
+
+def _is_a_strange_country(term: Term) -> bool:
+    return (
+        term.type == PLACE and not term.entities and kind_of(form_of(term.text, PLACE)) == COUNTRY
+    )
 
 
 def _may_be_meant(question: Question, name: str) -> bool:
@@ -64,6 +75,14 @@ def holders_by_verb(question: Question, ledger: Ledger) -> Answer | None:
     return _named(
         [x for id in owners for x in kinship.holders(id, role, past=question.past)], ledger
     )
+
+
+def family(question: Question, ledger: Ledger) -> Answer | None:
+    links = ledger.relations(SELF, FAMILY_REACH) if says(question.phrase, "family") else []
+    kin = [link for link in links if link.current and roles.is_kin(link.label)]
+    names = [f"{name_of(link.object_id, ledger.library)} ({link.label})" for link in kin]
+    cited = tuple(dict.fromkeys(link.message_id for link in kin))
+    return Answer(sentence(joined(names)), True, cited) if kin else None
 
 
 def _contacts(firm: Term, ledger: Ledger) -> Answer | None:

@@ -15,7 +15,6 @@ UNRELATED, SYNONYM = 0.35, 0.7  # the cosines of two words that count as 0 and a
 
 def closeness(
     question: Question,
-    terms: Sequence[Term],
     pool: Sequence[Evidence],
     values: Sequence[str],
     settings: Settings,
@@ -33,7 +32,7 @@ def closeness(
 
     words = question.phrase.words
     asked = without_names(question.query.text[words[0].start : words[-1].end])
-    sought = {at: term.text.lower() for at, term in enumerate(terms) if _is_sought(term)}
+    sought = {at: term.text.lower() for at, term in enumerate(question.sought) if _is_sought(term)}
     wholes = [without_names(one.said.text) for one in pool]
     parts = [
         _plain_words(one.said) if any(one.own[at] < 1 for at in sought) else [] for one in pool

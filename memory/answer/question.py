@@ -54,6 +54,15 @@ class Question:
         return self.query.at.date()
 
     @property
+    def sought(self) -> list[Term]:
+        """The terms, and the focus last."""
+        return [*self.terms, self.focus] if self.focus else self.terms
+
+    @property
+    def is_own(self) -> bool:
+        return self.has("(i|we|me|my|our) ")
+
+    @property
     def names(self) -> list[Term]:
         return [term for term in self.terms if term.is_name and not term.is_optional]
 

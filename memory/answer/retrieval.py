@@ -1,15 +1,17 @@
 """Answer from the statements that fit a question best."""
 
+import re
 from collections.abc import Sequence
 
 from memory.answer import wording
-from memory.answer.matching import MEMBER, match
-from memory.answer.question import DATE, LIGHT, THING, YES_NO, Question
-from memory.answer.ranking import Candidate, says_more, tells_an_end
+from memory.answer.fitness import says_more, tells_an_end
+from memory.answer.matching import MEMBER, match, positions
+from memory.answer.question import DATE, LIGHT, THING, VERB, YES_NO, Question
+from memory.answer.ranking import Candidate
 from memory.answer.relations import located
 from memory.answer.vocabulary import says, stems
 from memory.answer.wording import joined, known, name_of, quote, sentence, told, unknown
-from memory.extract.spans import NAME, PLACE
+from memory.extract.spans import NAME, PERSON, PLACE
 from memory.facts import protocol as p
 from memory.facts.ledger import Ledger
 from memory.facts.said import Said
@@ -70,12 +72,10 @@ def _to_quote(question: Question, one: Candidate, ledger: Ledger) -> list[Said]:
         moved = [x.by for ref, x in changes.items() if x.value and not _is_a_holder(said, ref)]
         if moved:
             return moved[-1:]
-        if not says_more(question, said) or question.has("why "):
-            return (
-                [said, *_following(said, ledger)[:1]]
-                if not question.has("why ")
-                else ledger.shelf.sentence(said)
-            )
+        if question.has("why "):
+            return ledger.shelf.sentence(said)
+        if not says_more(question, said):
+            return [said, *_following(said, ledger)[:1]]
     return [said]
 
 
@@ -95,7 +95,10 @@ def _named(question: Question, close: Sequence[Candidate], ledger: Ledger) -> An
     said = close[0].found.said
     plain = [*question.entities, *(link.entity_id or "" for link in close[0].found.links)]
     others = [x for x in said.links if x.span.kind in (NAME, DATE) and x.entity_id not in plain]
-    if len(close) == 1 and not others and not ledger.changes(said):
+    tagged = {word for x in said.links for word in x.span.text.split()}
+    untagged = [x for x in re.findall(r"(?<= )[A-Z][a-z]+", said.text) if x not in tagged]
+    is_plain = len(close) == 1 and not (others or untagged or ledger.changes(said))
+    if is_plain or said.statement.mood != p.FACT:
         text += " " + told([said], ledger.library, plain)
     return known(text, [said for one in close for said in (one.said, one.found.said)])
 
@@ -118,6 +121,22 @@ def _yes_or_no(question: Question, said: Said, ledger: Ledger) -> Answer:
             return known(f"No. {told([change.by], ledger.library)}", [said, change.by])
     terms = [term for term in question.terms if term.weight > LIGHT and not term.is_optional]
     is_whole = all(match(term, said) >= MEMBER for term in terms) and not question.has("not ")
+    is_whole &= _is_worded_alike(question, said)
     is_ended = tells_an_end(said) and not question.has("<stopped>|<cancelled>|(stop|sell|give up) ")
     word = "" if not is_whole else "No. " if said.statement.negated or is_ended else "Yes. "
     return known(word + told([said], ledger.library, question.entities), [said])
+
+
+def _is_worded_alike(question: Question, said: Said) -> bool:
+    """The same words are no yes in "Jo refused to sell", nor with who owes whom turned round."""
+    text = said.entry.text
+    verbs = [
+        at for term in question.content() if term.weight == VERB for at in positions(term, said)
+    ]
+    people = [
+        found[0] for x in question.names if x.type == PERSON and (found := positions(x, said))
+    ]
+    is_infinitive = any(text.endswith(" to ", 0, at) for at in verbs) and not question.has("to ")
+    is_unmet = any(claim.change == p.UNMET for claim in said.statement.claims)
+    is_own = question.has("^\\w+ (i|we) ") and any(at < verb for at in people for verb in verbs[:1])
+    return not (is_infinitive or is_unmet or is_own or (verbs and people != sorted(people)))

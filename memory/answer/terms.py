@@ -2,19 +2,17 @@
 
 from memory.answer import vocabulary
 from memory.answer.kinship import Holder, Kinship
-from memory.answer.question import COUNT, LIGHT, NAME, OTHER, THING, VERB, Question, Term
+from memory.answer.question import AMOUNT, COUNT, LIGHT, NAME, OTHER, THING, VERB, Question, Term
 from memory.answer.vocabulary import stems, table
 from memory.answer.wording import name_of
-from memory.extract.spans import DESCRIPTOR, PERSON, PLACE, PRONOUN
+from memory.extract.spans import DESCRIPTOR, PERSON, PRONOUN
 from memory.facts import roles
 from memory.facts.ledger import Ledger
 from memory.facts.role_phrases import RolePhrase, role_phrases
 from memory.facts.said import Said
 from memory.facts.shape import NAMES, Phrase, Word, pattern
 from memory.facts.stems import stem, stems_of
-from memory.resolve.places import kind_of
 from memory.resolve.protocol import SELF, Link
-from memory.resolve.words import form_of
 
 
 class TermReader:
@@ -152,6 +150,7 @@ class TermReader:
         if link and (word.shape in NAMES or link.span.kind == PRONOUN):
             return _name_term(text, link)
         own = tuple(stems_of(word.role or word.shape))
+        own = tuple(key for key in own[:-1] if key not in stems("empty")) + own[-1:]
         is_title = stem(word.shape) in stems("titles") and not word.is_verb
         if (
             not own
@@ -161,6 +160,8 @@ class TermReader:
             return None
         if before and text.istitle() and word.token.pos_ == "PROPN" and not word.role:
             return Term(text, own, is_name=True)  # the tagger missed it
+        if own[-1] in stems("any_sum") and self._question.wants == AMOUNT:
+            return Term(text, own, 2 * LIGHT)
         is_a_thing = word.is_noun and before.endswith(("the ", "'s ", "my ", "our ", "O "))
         if own[-1] in stems("light") and not is_a_thing:
             return Term(text, own, LIGHT)
@@ -176,10 +177,4 @@ def _name_term(text: str, link: Link) -> Term | None:
     is_common = own and set(own) <= stems("empty") and not link.span.text.istitle()
     if link.entity_id == SELF or not (ids or own) or is_common:
         return None
-    # "In Peru" may be where a city that was named lies.
-    is_wide = (
-        not ids
-        and link.span.type == PLACE
-        and kind_of(form_of(text, PLACE)) in ("country", "region")
-    )
-    return Term(text, own, entities=ids, is_name=True, is_optional=is_wide, type=link.span.type)
+    return Term(text, own, entities=ids, is_name=True, type=link.span.type)

@@ -63,10 +63,12 @@ def find_value(question: Question, said: Said, ledger: Ledger) -> Found:
 
 
 def _amount(question: Question, said: Said, ledger: Ledger) -> Found:
-    for held in said.held:
-        change = ledger.changes(said).get(held.claim.value)
-        if held.claim.relation == p.AMOUNT and change and not question.past:
-            return _amount(question, change.by, ledger)
+    while not question.past:
+        changes = ledger.changes(said)
+        amounts = (x.value for x in said.statement.claims if x.relation == p.AMOUNT)
+        if (change := next((changes[ref] for ref in amounts if ref in changes), None)) is None:
+            break
+        said = change.by
     return Found(clues.number_fit(question, said), said)
 
 
@@ -85,6 +87,18 @@ def _fit(question: Question, link: Link, said: Said, ledger: Ledger) -> float:
     kind = profile.place_kind if profile else None
     if question.asked:
         return _holder_fit(question, link, said) * (kind is None)
+    nouns = clues.term_mentions(focus, said) if focus and span.kind == spans.NAME else []
+    if (
+        kind is None
+        and not question.place_kind
+        and any(clues.is_tied(link, x, said) for x in nouns)
+    ):
+        return 1.0  # "the hotel, Casa Azul", whatever the tagger took it for
+    return _type_fit(question, link, said, kind)
+
+
+def _type_fit(question: Question, link: Link, said: Said, kind: str | None) -> float:
+    span, wants, focus = link.span, question.wants, question.focus
     is_placed = clues.preposition(link, said) in clues.listed("placing")
     if wants == PLACE and span.type == PLACE:
         return 1.0 if question.place_kind in (None, kind) else 0.8 if kind is None else 0.4

@@ -82,9 +82,16 @@ def _claims(clause: Clause, relation: str, change: str, first: int, last: int) -
         relation = p.SCHOOL
     elif verb.shape in ("goes", "go", "attend"):
         return
-    for subject in subjects_of(clause, first):
+    for subject in (*subjects_of(clause, first), *_housemates(clause, relation, first)):
         if subject != value.ref:
             yield Claim(relation, subject, value.ref, change=settled)
+
+
+def _housemates(clause: Clause, relation: str, first: int) -> list[p.Ref]:
+    """In "she lives in Oslo with Bob", so does Bob."""
+    phrase = clause.phrase
+    match = cue("living_with").match(phrase.shape, phrase.offset(first))
+    return [phrase.words[phrase.ends(match)[1]].ref] if match and relation == p.HOME else []
 
 
 def settle(clause: Clause, first: int, last: int, change: str) -> str | None:
@@ -112,7 +119,7 @@ def settle(clause: Clause, first: int, last: int, change: str) -> str | None:
 
 
 def _is_unmet(clause: Clause, first: int) -> bool:
-    """Whether it hangs on a word that doesn't make it true: "refused to move", "an offer of a job"."""
+    """Whether it hangs on a word that doesn't make it true: "refused to move"."""
     phrase = clause.phrase
     if cue("unsettled").search(phrase.before(first + 1)) or phrase.has("cancelled"):
         return True
@@ -141,6 +148,8 @@ def title_claims(clause: Clause) -> Iterator[Claim]:
                 if not title or title[-1].end in taken or (key != "titles" and not _is_job(title)):
                     continue
                 taken.add(title[-1].end)
+                if any(x.shape == "'s" and x.start == title[-1].end for x in phrase.words):
+                    continue
                 if (settled := settle(clause, first, start, change)) is not None:
                     for subject in subjects_of(clause, first):
                         yield Claim(p.TITLE, subject, (title[0].start, title[-1].end), "", settled)

@@ -37,7 +37,7 @@ def split(words: Sequence[Word]) -> list[Clause]:
             after += 1
         between = tuple(word.shape for word in words[at:after])
         left, right = words[start:at], words[after : after + SUBJECT_REACH]
-        may_cut = bool(between and left and right)
+        may_cut = bool(between and left and right) and left[-1].shape != "or"
         shares = may_cut and _shares_subject(left, between, right)
         if (
             shares
@@ -73,7 +73,8 @@ def _is_complete(left: Sequence[Word]) -> bool:
             return False
         if word.is_verb:
             return True
-    return False
+    opening = Phrase(left[:4]).shape  # the parser may have missed the verb
+    return bool(cue("own_subject").match(opening) or cue("surely_a_verb").match(opening))
 
 
 def _stands_alone(left: Sequence[Word], between: Sequence[str], right: Sequence[Word]) -> bool:
@@ -120,7 +121,7 @@ def _shares_subject(left: Sequence[Word], between: Sequence[str], right: Sequenc
 def _subject_words(left: Sequence[Word]) -> list[Word]:
     if left[-1].shape == "P" and pattern("^~4 is (called |named )?P $").match(Phrase(left).shape):
         return [left[-1]]
-    verb = next((at for at, word in enumerate(left) if word.is_verb), 0)
+    verb = next((at for at, word in enumerate(left) if word.is_verb), 1)
     before = [word for word in left[:verb] if word.shape not in listed("fillers")]
     subject = next((word.token for word in before if word.token.dep_ in SUBJECTS), None)
     if subject is None:

@@ -70,19 +70,18 @@ class Ledger:
 
     def with_heirs(self, held: Held) -> Iterator[Held]:
         """The claim, and the same claim with each value that was put in its value's place."""
-        yield held
-        change = self.changes(held.said).get(held.claim.value)
-        told = (held.claim.relation, change.value if change else (), held.subject)
-        if (
-            change
-            and change.value
-            and all((x.claim.relation, x.claim.value, x.subject) != told for x in change.by.held)
-        ):
+        while True:
+            yield held
+            change = self.changes(held.said).get(held.claim.value)
+            if change is None or not change.value:
+                return
+            told = (held.claim.relation, change.value, held.subject)
+            if any((x.claim.relation, x.claim.value, x.subject) == told for x in change.by.held):
+                return
             claim = replace(held.claim, value=change.value, change=p.STATED)
-            heir = Held(change.by, claim, held.subject)
-            if later := succeeded(heir, self.shelf, self.today):
+            held = Held(change.by, claim, held.subject)
+            if later := succeeded(held, self.shelf, self.today):
                 self.changes(change.by).setdefault(change.value, later)
-            yield from self.with_heirs(heir)
 
     def facts(self, entity_id: str, history: bool = False, limit: int | None = None) -> list[Fact]:
         seqs = self.library.mentioning(entity_id, limit)

@@ -78,8 +78,12 @@ def _parts(clause: Clause) -> Iterator[Clause]:
 
 
 def _run_on(phrase: Phrase, verb: int, mark: int) -> int | None:
-    """Where chat starts a new sentence with no stop: "my tutor is Jo she thinks I'm ready"."""
+    """Where a clause starts with no word to show it: "my tutor is Jo she thinks I'm ready"."""
     words = phrase.words
+    governor = words[mark].token.head
+    if governor.dep_ == "relcl":  # "everything Jo shouldn't do"
+        edge = (at for at in range(verb + 2, mark + 1) if words[at].token.i >= governor.left_edge.i)
+        return next(edge, None)
     starts = range(mark, max(verb + 1, mark - 3), -1)
     return next(
         (

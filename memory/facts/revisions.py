@@ -1,9 +1,11 @@
 """When a later statement moves, cancels or corrects an earlier one."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import timedelta
 from functools import cached_property
+from itertools import islice
 
 from memory.extract.spans import DATE, NAME, PERSON
 from memory.facts import protocol as p
@@ -14,6 +16,7 @@ from memory.facts.stems import stem, stems_of, words_of
 
 NEARBY = 8  # how far back in the log "sorry, I meant" and "it's moved" reach
 REVISERS, FEW, PER_MATTER = 500, 30, 10  # messages
+MOST_STATEMENTS = 40  # looked at, before or after one; it keeps a long text from being slow
 # An appointment that was over by this long is not the one being moved.
 GRACE = timedelta(days=7)
 
@@ -21,6 +24,7 @@ GRACE = timedelta(days=7)
 class Revisions:
     def __init__(self, shelf: Shelf) -> None:
         self._shelf = shelf
+        self._read: dict[frozenset[int], list[Said]] = {}
         self._targets: dict[Held, tuple[Said, Ref] | None] = {}
 
     def of(self, said: Said) -> dict[Ref, Change]:
@@ -45,7 +49,8 @@ class Revisions:
         """The later statements that might revise it: nearby, or on its topics or entities."""
         shelf, seq = self._shelf, said.entry.seq
         revisers = shelf.seqs(revision_tag(), limit=REVISERS)
-        if not revisers or shelf.read(revisers[:1])[0].entry.at < said.entry.at:
+        latest = self._revising(frozenset(revisers[:1]))
+        if not latest or latest[0].entry.at < said.entry.at:
             return []
         seqs = [other for other in revisers if seq <= other <= seq + NEARBY]
         tags = [revision_tag(topic) for topic in said.statement.topics]
@@ -55,15 +60,23 @@ class Revisions:
         else:
             seqs += [other for tag in tags for other in shelf.seqs(tag, limit=PER_MATTER)]
             seqs += [x for id in entities for x in shelf.seqs(revision_tag(), id, PER_MATTER)]
-        return [later for later in shelf.read(seqs) if later.order > said.order]
+        found = self._revising(frozenset(seqs))
+        first = bisect_right(found, said.order, key=lambda later: later.order)
+        return found[first : first + MOST_STATEMENTS]
+
+    def _revising(self, seqs: frozenset[int]) -> list[Said]:
+        if seqs not in self._read:
+            statements = self._shelf.read(seqs)
+            self._read[seqs] = [x for x in statements if revision_tag() in x.statement.tags]
+        return self._read[seqs]
 
     @cached_property
-    def _few(self) -> dict[str, list[int]]:
+    def _few(self) -> dict[str, set[int]]:
         """All revising messages by tag and by entity, in one read where each would take one."""
-        found = defaultdict(list)
+        found = defaultdict(set)
         for said in self._shelf.read(self._shelf.seqs(revision_tag(), limit=REVISERS)):
             for key in (*said.statement.tags, *said.entities):
-                found[key].append(said.entry.seq)
+                found[key].add(said.entry.seq)
         return found
 
     def _changes(self, said: Said, later: Held) -> Iterator[tuple[Ref, Change]]:
@@ -145,8 +158,8 @@ class Revisions:
             return None
         nearby = [
             other
-            for other in self._shelf.read(range(entry.seq - NEARBY, entry.seq + 1))
-            if other.order < said.order and other.entry.thread == entry.thread
+            for other in islice(self._shelf.before(said, NEARBY), MOST_STATEMENTS)
+            if other.entry.thread == entry.thread
             if other.writer == said.writer and other.statement.mood == p.FACT
         ]
         others = set(said.entities) - {later.value}

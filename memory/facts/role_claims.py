@@ -70,6 +70,10 @@ def _holders(phrase: Phrase, role: RolePhrase) -> tuple[list[int], bool]:
     before = pattern(rf"(?P<holder>{kinds}|he|she|i) (?P<tie><holding>)$").search(
         phrase.before(role.first)
     )
+    if phrase.after(role.head).startswith("'s ") and not phrase.after(role.head).startswith(
+        "'s name "
+    ):
+        return [], False  # "Jo is my vet's daughter"
     if appointed := cue("appointed").search(phrase.before(role.first)):
         return [phrase.ends(appointed)[1]], True
     if before and (before["tie"] or role.determiner == "the"):

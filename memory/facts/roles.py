@@ -105,7 +105,7 @@ def is_exclusive(role: str) -> bool:
 
 def covered_by(role: str) -> list[str]:
     """The roles that answer to this word, itself first: a daughter is a child."""
-    narrower = {"grandparent": "grandmother grandfather"} | lexicon.table("broader")
+    narrower = _own("broader") | lexicon.table("broader")
     return [role, *(word.replace("_", " ") for word in narrower.get(role, "").split())]
 
 

@@ -1,5 +1,7 @@
 """A statement in its message, and a claim with its entities looked up."""
 
+from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
@@ -12,7 +14,11 @@ from memory.resolve.protocol import SELF, Link
 
 
 class Said:
-    def __init__(self, heard: Heard, statement: Statement) -> None:
+    """`links` are all of its message's, by offset."""
+
+    def __init__(self, heard: Heard, statement: Statement, links: Sequence[Link]) -> None:
+        self._links = links
+        self._at: dict[Ref, Link | None] = {}
         self.heard, self.entry, self.statement = heard, heard.entry, statement
         self.order: tuple[datetime, int, int] = (self.entry.at, self.entry.seq, statement.start)
 
@@ -31,13 +37,19 @@ class Said:
 
     @cached_property
     def links(self) -> list[Link]:
-        return [x for a, b in self.parts for x in self.heard.links if a <= x.span.start < b]
+        return [link for start, end in self.parts for link in self._starting(start, end)]
+
+    def _starting(self, start: int, end: int) -> Sequence[Link]:
+        first, stop = (
+            bisect_left(self._links, at, key=lambda x: x.span.start) for at in (start, end)
+        )
+        return self._links[first:stop]
 
     @cached_property
     def writer(self) -> str | None:
         if self.entry.speaker is None:
             return SELF
-        return next((x.entity_id for x in self.heard.links if x.span.kind == SPEAKER), None)
+        return next((x.entity_id for x in self._starting(-1, 0) if x.span.kind == SPEAKER), None)
 
     @cached_property
     def entities(self) -> list[str]:
@@ -53,7 +65,10 @@ class Said:
         return self.entry.text[ref[0] : ref[1]]
 
     def link(self, ref: Ref) -> Link | None:
-        return next((x for x in self.heard.links if (x.span.start, x.span.end) == ref), None)
+        if ref not in self._at:
+            starting = self._starting(ref[0], ref[0] + 1) if ref else ()
+            self._at[ref] = next((link for link in starting if link.span.end == ref[1]), None)
+        return self._at[ref]
 
     def entity(self, ref: Ref) -> str | None:
         if ref in ((), UNSAID):

@@ -1,6 +1,7 @@
 """Bounded, cached reads of statements."""
 
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
 
 from memory.facts.protocol import claim_tag
 from memory.facts.said import Held, Said
@@ -8,17 +9,20 @@ from memory.library import Heard, Library
 from memory.resolve.protocol import SELF
 
 REACH = 40  # messages looked at for one relation of one entity
+MOST_CLAIMS = 100
 
 
 class Shelf:
     def __init__(self, library: Library) -> None:
         self.library = library
         self._said: dict[int, list[Said]] = {}
+        self._claims: dict[tuple[str, str | None, str], list[Held]] = {}
         self._tagged: dict[tuple[str, str | None, int], list[int]] = {}
 
     def of(self, heard: Heard) -> list[Said]:
         if heard.entry.seq not in self._said:
-            self._said[heard.entry.seq] = [Said(heard, own) for own in heard.statements]
+            links = sorted(heard.links, key=lambda link: link.span.start)
+            self._said[heard.entry.seq] = [Said(heard, own, links) for own in heard.statements]
         return self._said[heard.entry.seq]
 
     def read(self, seqs: Iterable[int]) -> list[Said]:
@@ -37,14 +41,27 @@ class Shelf:
 
     def claims(self, relation: str, entity_id: str | None = None, family: str = "") -> list[Held]:
         """Such claims in the messages that mention the entity, in the order they were said."""
-        is_own = entity_id == SELF
-        seqs = self.seqs(claim_tag(relation, family, is_own), None if is_own else entity_id)
-        return [
-            held
-            for said in self.read(seqs)
-            for held in said.held
-            if held.claim.relation == relation
-        ]
+        if (key := (relation, entity_id, family)) not in self._claims:
+            is_own = entity_id == SELF
+            seqs = self.seqs(claim_tag(relation, family, is_own), None if is_own else entity_id)
+            found = [
+                x for said in self.read(seqs) for x in said.held if x.claim.relation == relation
+            ]
+            if len(found) > MOST_CLAIMS and entity_id:  # a long text has many of other people
+                found = [held for held in found if entity_id in (held.subject, held.value)]
+            self._claims[key] = found[-MOST_CLAIMS:]
+        return self._claims[key]
 
     def sentence(self, said: Said) -> list[Said]:
-        return [x for x in self.of(said.heard) if x.statement.sentence == said.statement.sentence]
+        own, start = self.of(said.heard), said.statement.sentence
+        first, stop = (
+            bisect_left(own, at, key=lambda x: x.statement.sentence) for at in (start, start + 1)
+        )
+        return own[first:stop]
+
+    def before(self, said: Said, messages: int) -> Iterator[Said]:
+        """The statements that lead up to it in its message and those just before, last first."""
+        own = self.of(said.heard)
+        yield from reversed(own[: bisect_left(own, said.order, key=lambda x: x.order)])
+        earlier = self.read(range(said.entry.seq - messages, said.entry.seq))
+        yield from (other for other in reversed(earlier) if other.order < said.order)

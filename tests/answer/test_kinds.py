@@ -67,6 +67,11 @@ ANSWERED = [
         "Odile",
     ),
     ("Noor won't eat anything except soup.", "What will Noor eat?", "soup", "know"),
+    (FAMILY, "Does Liesel work at Halvex?", "Yes.", "No."),
+    ("My name is Marisol. / My cat's name is Pepper.", "What's my name?", "Marisol", "Pepper"),
+    ("I'm 34. / Noor is 41.", "How old am I?", "34", "41"),
+    ("My sister is Noor. / My boss is Tariq.", "Who are my family?", "Noor (sister)", "Tariq"),
+    ("Noor lives in Ghent with Oskar.", "Where does Oskar live?", "Ghent", "Noor"),
     ("Noor doesn't eat fish.", "Does Noor eat fish?", "No.", "Yes"),
     (
         "The audit is on 17 March. / The fair is on 2 April.",
@@ -113,11 +118,28 @@ def test_it_answers(story, question, right, wrong):
         ("Noor refused to move to Ghent.", "Where does Noor live?"),
         ("Noor is on holiday in Ghent.", "Where does Noor live?"),
         ("The guest for episode 5 is Noor.", "Who is the guest for episode 6?"),
+        (FAMILY, "What's my name?"),
+        ("Noor is my vet's daughter.", "Who is my vet?"),
+        ("I met Noor in Osaka.", "Who did I meet in Peru?"),
+        ("Noor is vegan. / Noor sings with Oskar.", "Is Oskar vegan?"),
         ("Hello.", "?"),
     ],
 )
 def test_it_says_when_it_does_not_know(story, question):
     assert not ask(story, question).known
+
+
+@pytest.mark.parametrize(
+    ("story", "question"),
+    [
+        ("Noor refused to sell the car.", "Did Noor sell the car?"),
+        ("Noor refused to move to Ghent.", "Did Noor move to Ghent?"),
+        ("Noor pays Tariq.", "Does Tariq pay Noor?"),
+        ("Tariq pays me.", "Do I pay Tariq?"),
+    ],
+)
+def test_the_same_words_in_another_sense_are_quoted_with_no_yes(story, question):
+    assert ask(story, question).text == f"You said: “{story}”"
 
 
 def test_it_says_why_a_wish_is_no_answer():

@@ -3,7 +3,7 @@ from datetime import date, timedelta
 import pytest
 
 from memory import EntityMemory
-from tests.facts.cast import Cast, links, told
+from tests.facts.cast import Cast, ask, links, told
 from tests.support import THURSDAY, only, say
 
 
@@ -95,6 +95,11 @@ def test_a_change_is_found_among_many_others():
     noise = " / ".join(f"The budget went up to £{100 + number}." for number in range(35))
     with told(f"The audit is on 2 April. / {noise} / The audit moved to 9 April.") as memory:
         assert days(memory) == ["2026-04-09"]
+
+
+def test_a_long_text_with_many_changes_ends_on_the_last():
+    text = " ".join(f"The budget went up to £{100 + number}." for number in range(120))
+    assert "£219" in ask(text, "What is the budget?").text
 
 
 def days(memory):
