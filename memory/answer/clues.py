@@ -83,9 +83,11 @@ def is_tied(link: Link, noun: Ref, said: Said) -> bool:
         return bool(
             _clue("noun_then_name").fullmatch(text[noun[1] : span.start].replace(span.title, ""))
         )
-    if text.startswith(("'s", "’s"), noun[1]) and noun[0] >= span.end:
+    if text.startswith(("'s", "’s"), noun[1]):
         return False  # "Jo is my vet's daughter"
-    return noun[0] < span.end or bool(_clue("name_then_noun").fullmatch(text[span.end : noun[0]]))
+    if noun[0] < span.end:
+        return span.kind == spans.NAME or noun[1] == span.end
+    return bool(_clue("name_then_noun").fullmatch(text[span.end : noun[0]]))
 
 
 def _without(said: Said, *kinds: str) -> str:

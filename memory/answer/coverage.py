@@ -31,6 +31,9 @@ def coverage(question: Question, weights: Sequence[float], one: Evidence) -> Sig
     heavy = [at for at in words if terms[at].weight > LIGHT]
     if any(_rules_out(question, *row) for row in zip(question.sought, own, near, strict=True)):
         return None
+    opposed = (vocabulary.opposites(terms[at].stems[-1]) for at in heavy if not own[at])
+    if any(not one.said.stems.isdisjoint(opposites) for opposites in opposed):
+        return None
     if (names or not words) and not any(near[at] for at in names or range(len(near))):
         return None
 
@@ -64,4 +67,4 @@ def _rules_out(question: Question, term: Term, own: float, near: float) -> bool:
     if term.is_content:
         return vocabulary.is_closed(term.stems[0]) and near < VAGUE
     is_required = term.is_name and not (term.role or term.is_optional or term is question.focus)
-    return is_required and near < NEIGHBOUR
+    return is_required and near < (SENTENCE if question.wants == YES_NO else NEIGHBOUR)

@@ -46,11 +46,15 @@ def fitness(
 
 
 def _is_of_another(question: Question, found: Found) -> bool:
-    """Whether it is about other people than the question is."""
+    """Whether it is about other people or firms than the question is."""
     said = found.said
     asked = {id for term in question.names if term.type == PERSON for id in term.entities}
     if not question.names and question.is_own:
         asked = {SELF}
+    firms = {id for term in question.names if term.type == ORGANIZATION for id in term.entities}
+    opening = next((link for link in said.links if link.span.start == said.parts[0][0]), None)
+    if firms and firms.isdisjoint(said.entities) and opening and opening not in found.links:
+        return opening.span.type == ORGANIZATION
     people = {
         link.entity_id
         for link in said.links

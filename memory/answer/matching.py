@@ -45,6 +45,9 @@ def _match_spelling(term: Term, said: Said) -> float:
 
 def _match_role(term: Term, said: Said) -> float:
     words = covered_by(term.role)
+    details = [x.detail for x in said.statement.claims if x.word in words and x.detail]
+    if term.detail and details and said.stems.isdisjoint(term.detail.split()):
+        return 0.0  # a piano teacher is no maths teacher
     if any((role := role_of(word)) and role[0] in words for word in words_of(said.text)):
         owners = [
             x.traits.get("owner")

@@ -28,6 +28,7 @@ class Term:
     is_optional: bool = False
     type: str = ""
     role: str = ""
+    detail: str = ""  # what narrows the role: "piano"
     owners: tuple[str, ...] = ()  # of the role
     sources: tuple[Said, ...] = ()  # what tells who holds it
 

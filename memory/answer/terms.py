@@ -87,6 +87,7 @@ class TermReader:
             is_name=True,
             type=PERSON,
             role=role.role,
+            detail=role.detail,
             owners=owners,
             sources=(*sources, *(said for holder in holders for said in holder.sources)),
         )
@@ -124,6 +125,10 @@ class TermReader:
             or not link.entity_id
         ):
             return holders
+        profile = self._library.profile(link.entity_id)
+        narrowing = {stem(x) for held in (profile.roles if profile else ()) for x in held[2]}
+        if narrowing and not narrowing.issuperset(role.detail.split()):
+            return []
         # The resolver also knows roles that were never named, or named in passing.
         return (
             [Holder(link.entity_id, ())]

@@ -45,7 +45,7 @@ def split(words: Sequence[Word]) -> list[Clause]:
             or len(left) >= LONGEST_CLAUSE
         ):
             clauses.append(Clause(Phrase(left), joiners, lead))
-            lead = (lead or _subject_words(left)) if shares else []
+            lead = (lead or _shared_words(left, right)) if shares else []
             start, joiners = after, between
             at = after
         else:
@@ -116,6 +116,16 @@ def _shares_subject(left: Sequence[Word], between: Sequence[str], right: Sequenc
         child.dep_ in SUBJECTS and child.i > verb.token.i for child in verb.token.children
     )
     return not has_own and ":" not in between and not cue("reported").search(Phrase(left).shape)
+
+
+def _shared_words(left: Sequence[Word], right: Sequence[Word]) -> list[Word]:
+    """The subject, and the "have" of "I have sold the car and taken up cycling"."""
+    subject = _subject_words(left)
+    following = [word for word in left if subject and word.start > subject[-1].start][:1]
+    is_perfect = (
+        right[0].token.tag_ == "VBN" and following and following[0].shape in ("have", "has")
+    )
+    return subject + following if is_perfect else subject
 
 
 def _subject_words(left: Sequence[Word]) -> list[Word]:

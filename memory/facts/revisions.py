@@ -168,7 +168,7 @@ class Revisions:
             shared = len(others.intersection(other.entities)) + len(
                 other.stems.intersection(said.statement.topics)
             )
-            is_last = entry.seq - other.entry.seq <= 2 and not others
+            is_last = entry.seq - other.entry.seq <= 2 and not (others or said.statement.topics)
             for ref in _rivals(other, later):
                 alike = len(
                     set(other.words(ref).split())

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from memory.facts.roles import is_kin
 from memory.facts.shape import Phrase, Word, pattern
 from memory.facts.stems import listed, stem
 
@@ -51,7 +52,8 @@ def _role_phrase(phrase: Phrase, head: int) -> RolePhrase:
         owner = first = first - 1
     elif determiner in ("the", "a", "an"):
         first -= 1
-    if after := pattern(_OWNER_AFTER).match(phrase.shape, phrase.offset(head + 1)):
+    after = pattern(_OWNER_AFTER).match(phrase.shape, phrase.offset(head + 1))
+    if after and (after[0].startswith("of ") or not is_kin(words[head].role)):
         last = phrase.index(after.end() - 1)
         owner = last if owner is None else owner
     role = words[head].role
