@@ -85,7 +85,8 @@ def lean_of_cue(site: Site, cue: str) -> Lean | None:
         return Lean.PRESENT
     if cue in ("is", "it") and {"it", "today"} & set(clause[:2]) and site.before(3) != "when":
         return Lean.NONE  # "it's Friday"
-    if "ahead" in clause:
+    is_after_is = site.text.endswith(("'s ", "’s "), 0, site.start) and site.ends_clause
+    if "ahead" in clause or (is_after_is and cue != "that"):  # "the flight's 28 July"
         return Lean.PRESENT
     if cue == "around" and site.is_possessive:
         return Lean.EITHER
