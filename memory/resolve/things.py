@@ -82,7 +82,10 @@ def _numerals(form: Form) -> list[str]:
 
 def _compare(new: Form, old: Form, type: str) -> Verdict:
     verdict = _compare_words(new, old)
-    return _compare_places(new, old, verdict) if type == PLACE else verdict
+    if type == PLACE:
+        return _compare_places(new, old, verdict)
+    area = places.region_of(new.key) if verdict in (Level.SHORTENING, Level.INNER) else None
+    return None if area and area.kind == places.COUNTRY else verdict  # a country is not its army
 
 
 def _compare_words(new: Form, old: Form) -> Verdict:

@@ -70,6 +70,7 @@ ORGANIZATIONS = [
     ("Fenwick Fund 2", "Fenwick Fund II", Level.TRANSLITERATION),
     ("Fenwick Fund II", "Fenwick Fund", Level.NUMBERED),
     ("Fenwick Fund III", "Fenwick Fund II", Veto.NUMERALS),
+    ("Norway", "Norway Freight", None),
     ("N700", "N600", None),
     ("QVRB", "QVRA", None),
     ("Harlow Dental", "Harlow Freight", None),
