@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from memory.dates import find_dates
-from memory.extract.known_names import DeclaredNames, look_up
+from memory.extract.known_names import DeclaredNames, is_common_noun, look_up
 from memory.extract.protocol import Name
 from memory.extract.references import find_references
 from memory.extract.spans import DATE, PERSON, Span
@@ -32,6 +32,7 @@ class Finder:
         fixed, familiar = look_up(doc, known, self._declared, settings.pipeline)
         declared = [span_of(text, name) for name in (*fixed, *self._declared.matches(text))]
         row = _Row(span for span in declared if span.text)
+        names = [name for name in names if not is_common_noun(name, doc, settings.pipeline)]
         for span in tidy(text, names, settings, self._stop):
             row.place(span)
         for span in self._dates(doc, at):

@@ -122,5 +122,14 @@ def _is_used_as_a_name(tokens: "Tokens", pipeline: str) -> bool:
     return not is_modified and (token.pos_ == "PROPN" or acts)
 
 
+def is_common_noun(name: Name, doc: "Doc", pipeline: str) -> bool:
+    """As in "a question mark": a plain word in lower case, with an article."""
+    tokens = doc.char_span(name.start, name.end)
+    if name.type != PERSON or tokens is None or len(tokens) > 1 or not tokens[0].is_lower:
+        return False
+    has_article = any(left.lower_ in ("a", "an", "the") for left in tokens[0].lefts)
+    return has_article and tokens[0].pos_ == "NOUN" and _is_ordinary_word(tokens[0], pipeline)
+
+
 def _is_ordinary_word(token: "Token", pipeline: str) -> bool:
     return token.is_stop or len(token) < 3 or is_dictionary_word(token.lower_, pipeline)

@@ -37,9 +37,8 @@ def test_a_forgotten_message_leaves_no_byte(kept, db):
 
 
 def test_an_entity_goes_by_name_role_and_pronoun(kept, db):
-    say(
-        kept, "My tenant is late again.", "Yevgenia is my tenant. The roof leaks.", "She has a cat."
-    )
+    say(kept, "My tenant is late again.", "Yevgenia is my tenant.")
+    say(kept, "She has a cat. The roof leaks.")
     kept.add_reply("Noted. Your tenant sounds tiring. Does she pay?")
     say(kept, "Oskar is a pilot. He flies to Tartu.")
     kept.add_reply("YEVGÉNIA's rent is due.", thread="about Yevgenia")
