@@ -61,12 +61,14 @@ def build_graph(
         }
 
     def remember(state: State, config: RunnableConfig) -> None:
-        own = for_run(memory, config)
-        own.submit(_said(state), at=state["at"], thread=_thread(config), id=state["message_id"])
+        own, turn = for_run(memory, config), _turn(config)
+        if not turn.is_stored:
+            own.submit(_said(state), at=state["at"], thread=_thread(config), id=state["message_id"])
+            turn.is_stored = True
 
     def respond(state: State, config: RunnableConfig) -> dict[str, Any]:
         own, thread, at = for_run(memory, config), _thread(config), state["at"]
-        turn = _options(config).get("turn") or Turn()
+        turn = _turn(config)
         turn.message_id, turn.prompt = state["message_id"], list(state["prompt"])
         request = Request(own, turn.prompt, thread, at, state["behind"], turn.streaming)
         try:
@@ -87,6 +89,10 @@ def build_graph(
 
 def _options(config: RunnableConfig) -> Mapping[str, Any]:
     return config.get("configurable", {})
+
+
+def _turn(config: RunnableConfig) -> Turn:
+    return _options(config).get("turn") or Turn()
 
 
 def _thread(config: RunnableConfig) -> str:

@@ -23,6 +23,7 @@ class Turn:
     def __init__(self, streaming: bool = False) -> None:
         self.streaming = streaming
         self.message_id: str | None = None
+        self.is_stored = False  # the user's message
         self.prompt: list[Part] = []
         self.reply = ""
         self.reply_id: str | None = None

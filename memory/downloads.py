@@ -5,7 +5,7 @@ import os
 import shutil
 from collections.abc import Callable
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from memory.errors import ResourceError
 
@@ -63,7 +63,7 @@ def save(path: Path, size: int | None, sha256: str, download: Callable[[BinaryIO
         path.open("wb") as file,
         tqdm.wrapattr(file, "write", total=size, desc=f"Fetching {path.name}", leave=False) as bar,
     ):
-        download(bar)
+        download(cast(BinaryIO, bar))
     check_hash(path, sha256)
 
 

@@ -149,6 +149,9 @@ class Engine:
                     self._suspect_until[user] = entries[-1].seq
                     return 0
                 return self._fail(user, first, attempts, error)
+            if index := self._indexes.get(user):
+                with self.store.read(user) as session:
+                    index.refresh(session.derived)
             return 0
 
     def _fail(self, user: str, entry: Entry, attempts: int, error: Exception) -> float:

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from memory.answer.question import NAME, THING, YES_NO, Question
 from memory.answer.vocabulary import table
-from memory.answer.wording import joined, known, name_of, sentence, told
+from memory.answer.wording import cut_short, joined, known, name_of, sentence, told
 from memory.extract.spans import ORGANIZATION, PERSON, PLACE
 from memory.facts import protocol as p
 from memory.facts.ledger import Ledger
 from memory.facts.roles import is_job
 from memory.facts.said import Held, Said
+from memory.facts.shelf import REACH
 from memory.facts.succession import is_due
 from memory.records import Answer
 from memory.resolve.protocol import SELF
@@ -154,7 +155,11 @@ def subjects_with(question: Question, relation: str, value: str, ledger: Ledger)
         if (name := name_of(held.subject, ledger.library))
     ]
     names = list(dict.fromkeys(name for name, _ in people))
-    return known(sentence(joined(names)), [said for _, said in people]) if people else None
+    if not people:
+        return None
+    answer = known(sentence(joined(names)), [said for _, said in people])
+    is_cut = len(ledger.shelf.seqs(p.claim_tag(relation), value)) >= REACH
+    return cut_short(answer) if is_cut else answer
 
 
 def confirmation(question: Question, relation: str, subject: str, ledger: Ledger) -> Answer | None:

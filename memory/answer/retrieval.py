@@ -7,7 +7,7 @@ from memory.answer import wording
 from memory.answer.fitness import says_more, tells_an_end
 from memory.answer.matching import MEMBER, match, positions
 from memory.answer.question import DATE, LIGHT, THING, VERB, YES_NO, Question
-from memory.answer.ranking import Candidate
+from memory.answer.ranking import EMBEDDED, Candidate
 from memory.answer.relations import located
 from memory.answer.vocabulary import says, stems
 from memory.answer.wording import joined, known, name_of, quote, sentence, told, unknown
@@ -47,12 +47,14 @@ def from_statements(question: Question, ranked: Sequence[Candidate], ledger: Led
         close = [one for one in good if _is_as_good(one, best)]
         close.sort(key=lambda one: one.said.order)
     if best.found.links:
-        return _named(question, [one for one in close if one.found.links], ledger)
+        named = _named(question, [one for one in close if one.found.links], ledger)
+        return wording.cut_short(named) if len(close) >= 2 * EMBEDDED else named
     quoted = (said for one in close[:MOST_QUOTED] for said in _to_quote(question, one, ledger))
     statements = list(dict.fromkeys(quoted))
-    return (
-        known(told(statements, library, question.entities), statements) if statements else unknown()
-    )
+    if not statements:
+        return unknown()
+    answer = known(told(statements, library, question.entities), statements)
+    return wording.cut_short(answer) if len(close) > MOST_QUOTED else answer
 
 
 def _is_as_good(one: Candidate, best: Candidate) -> bool:

@@ -1,6 +1,7 @@
 """Put an answer into words."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from memory.extract.spans import Span
 from memory.facts.said import Said
@@ -18,6 +19,10 @@ def known(text: str, sources: Iterable[Said]) -> Answer:
 
 def unknown(note: str = "", sources: Iterable[Said] = ()) -> Answer:
     return Answer(f"I don't know. {note}".strip(), False, _ids(sources))
+
+
+def cut_short(answer: Answer) -> Answer:
+    return replace(answer, text=f"{answer.text} There may be more.")
 
 
 def _ids(sources: Iterable[Said]) -> tuple[str, ...]:

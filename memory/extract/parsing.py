@@ -33,14 +33,16 @@ def parse(texts: Sequence[str], pipeline: str) -> list["Doc"]:
     docs = []
     for own in pieces:
         parts = [next(parsed) for _ in own]
-        whole = len(parts) == 1
-        docs.append(parts[0] if whole else Doc.from_docs(parts, False, exclude=["tensor"]))
+        if len(parts) > 1:  # spaCy's stubs lack `exclude`
+            parts = [Doc.from_docs(parts, False, exclude=["tensor"])]  # type: ignore[call-arg]
+        docs.append(parts[0])
     return docs
 
 
 def pieces_of(text: str) -> list[str]:
     """The text in consecutive pieces, cut between sentences where it can be."""
-    pieces, start = [], 0
+    pieces: list[str] = []
+    start = 0
     while True:
         piece = text[start : start + PIECE_LENGTH]
         end = _end_of_first_long_run(piece)

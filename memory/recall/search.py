@@ -50,6 +50,11 @@ class SearchIndex:
             self._foreseen = {gist(text): pool.submit(embedder.embed, [gist(text)])}
             pool.shutdown(wait=False)
 
+    def refresh(self, library: Library) -> None:
+        """Take in new messages now, so that the next search need not."""
+        with self._lock:
+            self._catch_up(library)
+
     def search(
         self, query: Query, library: Library, limit: int, related: Iterable[str] = ()
     ) -> list[Hit]:

@@ -19,7 +19,7 @@ ENTRY_COLUMNS = "g.seq, g.id, g.kind, g.text, g.at, g.thread, g.speaker, g.data"
 LINK_COLUMNS = "seq, start_at, end_at, entity_id, action, data"
 
 # Each turn reads much the same rows as the one before, and decoding costs more than fetching.
-DECODED_KEPT = 2048
+DECODED_KEPT = 8192
 
 dump = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
@@ -89,8 +89,9 @@ def dump_statements(statements: list[Statement]) -> str:
     return dump([{**pack(s), "claims": [pack(claim) for claim in s.claims]} for s in statements])
 
 
-def load_statements(data: str) -> list[Statement]:
-    return [
+@lru_cache(DECODED_KEPT)
+def load_statements(data: str) -> tuple[Statement, ...]:
+    return tuple(
         unpack(Statement, {**packed, "claims": [unpack(Claim, c) for c in packed["claims"]]})
         for packed in json.loads(data)
-    ]
+    )

@@ -179,3 +179,10 @@ def test_a_long_list_gives_its_count_and_says_that_it_is_cut(memory):
         memory.add_entity(f"Fund {number}", "organization")
     answer = memory.ask("Which companies do you know?")
     assert answer.text.startswith("60 organizations; the last 50 are ")
+
+
+@pytest.mark.parametrize(("times", "is_cut"), [(3, False), (45, True)])
+def test_a_list_that_reached_its_bound_says_so(times, is_cut):
+    story = " / ".join(["Oskar lives in Ghent.", *["Noor lives in Ghent."] * times])
+    answer = ask(story, "Who lives in Ghent?").text
+    assert ("Oskar" in answer, "There may be more." in answer) == (not is_cut, is_cut)
