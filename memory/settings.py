@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, fields
 from difflib import get_close_matches
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self, TypeVar, cast
+from typing import Any, Self, TypeVar
 
 from memory.errors import InputError
 
@@ -137,7 +137,7 @@ def _build(cls: type[T], values: Mapping[str, Any]) -> T:
         near = get_close_matches(str(name), known, 1)
         hint = f"Did you mean {near[0]}?" if near else f"Choose from {', '.join(known)}."
         raise InputError(f"There is no setting {name!r}. {hint}")
-    return cast(T, cls(**values))
+    return cls(**values)
 
 
 def _type_settings(name: object, value: object) -> TypeSettings:

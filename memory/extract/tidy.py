@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 from memory import wordlists
 from memory.extract.protocol import Name
-from memory.extract.spans import PERSON, Span
+from memory.extract.spans import ORGANIZATION, PERSON, Span
 from memory.settings import Settings
 
 LONGEST_NAME = 200
@@ -14,6 +15,7 @@ _POSSESSIVE = re.compile(r"['’][sS]$")
 _FIRST_WORD = re.compile(r"(\w+)(?:\.\s*|\s+)(?=\w)")
 _WORD_BEFORE = re.compile(r"(?<![\w'’-])((\w+)(?:\.|(?= ))) ?$")
 _WORD_AFTER = re.compile(r",? (\w+)\b\.?")
+_AFFILIATED = re.compile(r"(\S+(?: \S+){1,3}) (?:of|from|at)\b")
 _EDGES = " \t\r\n,;:!?\"“”‘’'*_([{@#"
 
 
@@ -32,11 +34,21 @@ def stop_words(settings: Settings) -> frozenset[str]:
 
 def tidy(text: str, names: Iterable[Name], settings: Settings, stop: frozenset[str]) -> list[Span]:
     spans = (
-        span_of(text, name)
+        span_of(text, part)
         for name in names
         if name.confidence >= settings.confidence_floor(name.type)
+        for part in _parts(text, name)
     )
     return [span for span in spans if _can_be_a_name(span.text) and fold(span.text) not in stop]
+
+
+def _parts(text: str, name: Name) -> list[Name]:
+    """ "Ilse Brandvold of Halvex" is two names, unlike "Joan of Arc"."""
+    affiliated = _AFFILIATED.match(text, name.start, name.end) if name.type == PERSON else None
+    if not affiliated or _is_title(affiliated[1].split()[0]):
+        return [name]
+    body = replace(name, start=affiliated.end(), type=ORGANIZATION)  # dropped if it is empty
+    return [replace(name, end=affiliated.end(1)), body]
 
 
 def span_of(text: str, name: Name) -> Span:

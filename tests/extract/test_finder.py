@@ -134,3 +134,12 @@ def test_a_holiday_is_a_date_even_if_it_looks_like_a_name():
             ("April", "person"),
             ("Diwali", "date"),
         ]
+
+
+def test_a_full_name_and_its_affiliation_are_two_names():
+    with opened(Fixed(("Ilse Brandvold of Halvex", "person"), ("Joan of Arc", "person"))) as memory:
+        assert found(memory, "Ilse Brandvold of Halvex admires Joan of Arc.") == [
+            ("Ilse Brandvold", "person"),
+            ("Halvex", "organization"),
+            ("Joan of Arc", "person"),
+        ]
