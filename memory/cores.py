@@ -1,8 +1,10 @@
-"""Spread a batch of model runs over the processor's cores."""
+"""Spread model runs over the processor's cores."""
 
 import os
-from collections.abc import Callable, Sequence
+import threading
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -19,3 +21,25 @@ def spread(run: Callable[[T], R], items: Sequence[T]) -> list[R]:
         return [run(item) for item in items]
     with ThreadPoolExecutor(threads, "memory-model") as pool:
         return list(pool.map(run, items))
+
+
+@contextmanager
+def beside(work: Callable[[], None]) -> Iterator[None]:
+    """Do the work on another thread while the block runs, and wait for it at the end."""
+    failures: list[Exception] = []
+
+    def run() -> None:
+        try:
+            work()
+        except Exception as error:  # raised again in the caller's thread
+            failures.append(error)
+
+    # Not a pool: that would refuse work, and hold up the exit, once the main thread has ended.
+    thread = threading.Thread(target=run, name="memory-model", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        thread.join()
+    if failures:
+        raise failures[0]

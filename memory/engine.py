@@ -131,7 +131,7 @@ class Engine:
     def _step(self, user: str) -> float | None:
         with self.database.claim(user) as is_claimed:
             with self.store.read(user) as session:
-                head = session.queue.head(BATCH_ENTRIES)
+                head = session.queue.head(2 * BATCH_ENTRIES)
             if not head:
                 self._suspect_until.pop(user, None)
                 return None
@@ -139,9 +139,11 @@ class Engine:
                 return POLL
             first, attempts = head[0]
             is_suspect = attempts or first.seq <= self._suspect_until.get(user, 0)
-            entries = [first] if is_suspect else batch_of([entry for entry, _ in head])
+            queued = [first] if is_suspect else [entry for entry, _ in head]
+            entries = batch_of(queued)
+            rest = queued[len(entries) :]
             try:
-                self.process(Batch(user, entries))
+                self.process(Batch(user, entries, rest and batch_of(rest)))
             except ResourceError:
                 raise  # no fault of the message
             except Exception as error:  # any extractor may fail in any way

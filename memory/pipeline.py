@@ -1,11 +1,13 @@
 """The stages that take a batch of queued entries into the memory."""
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
+from memory.cores import beside
 from memory.extract.parsing import pack_parse, parse
 from memory.extract.protocol import Extractor, Name
 from memory.extract.spans import DATE
@@ -26,6 +28,7 @@ class Batch:
 
     user: str
     entries: Sequence[Entry]
+    following: Sequence[Entry] = ()  # those of the batch after this one
     docs: dict[int, "Doc"] = field(default_factory=dict)
     names: dict[int, list[Name]] = field(default_factory=dict)
     search_data: dict[int, bytes] = field(default_factory=dict)
@@ -38,10 +41,11 @@ class Pipeline:
     def __init__(self, store: Store, settings: Settings, extractor: Extractor | None) -> None:
         self._store, self._settings = store, settings
         self.extractor = extractor  # None is the one that the settings name
+        self._read_ahead: dict[str, Batch] = {}  # by user
 
     @property
     def stages(self) -> dict[str, Callable[[Batch], None]]:
-        return {"read": self.read, "index": self.index, "derive": self.derive}
+        return {"read": self.read, "derive": self.derive}
 
     def run(self, batch: Batch) -> None:
         for stage in self.stages.values():
@@ -70,12 +74,23 @@ class Pipeline:
 
     def parse(self, batch: Batch) -> None:
         messages = [entry for entry in batch.entries if entry.kind == MESSAGE]
-        docs = parse([entry.text for entry in messages], self._settings.pipeline)
+        docs = parse([m.text for m in messages], self._settings.pipeline) if messages else []
         batch.docs = {entry.seq: doc for entry, doc in zip(messages, docs, strict=True)}
 
     def read(self, batch: Batch) -> None:
+        """Run the models, unless that was done while the batch before was derived."""
+        ahead = self._read_ahead.pop(batch.user, None)
+        if ahead and ahead.entries == batch.entries and ahead.version == self.reading_version():
+            batch.docs, batch.names = ahead.docs, ahead.names
+            batch.search_data, batch.version = ahead.search_data, ahead.version
+            return
         self.parse(batch)
-        found = (self.extractor or self.local_extractor).extract(list(batch.docs.values()))
+        self._run_models(batch)
+
+    def _run_models(self, batch: Batch) -> None:
+        extractor = self.extractor or self.local_extractor
+        with beside(partial(self.index, batch)):
+            found = extractor.extract(list(batch.docs.values()))
         batch.version = self.reading_version()
         for (seq, doc), names in zip(batch.docs.items(), found, strict=True):
             batch.names[seq] = _checked(names, len(doc.text))
@@ -87,6 +102,19 @@ class Pipeline:
         batch.search_data = dict(zip(batch.docs, data, strict=True))
 
     def derive(self, batch: Batch) -> None:
+        ahead = Batch(batch.user, batch.following)
+        # A failure comes again in that batch's own turn, where it is counted.
+        with suppress(Exception):
+            self.parse(ahead)  # not beside deriving, as both hold the interpreter
+        with beside(partial(self._run_models_ahead, ahead)) if ahead.docs else nullcontext():
+            self._derive(batch)
+
+    def _run_models_ahead(self, batch: Batch) -> None:
+        with suppress(Exception):
+            self._run_models(batch)
+            self._read_ahead[batch.user] = batch
+
+    def _derive(self, batch: Batch) -> None:
         with self._store.write(batch.user) as session:
             entries = unchanged(session, batch.entries)
             taken = session.queue.take([entry.seq for entry in entries])

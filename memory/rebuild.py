@@ -38,7 +38,7 @@ def _refresh_cache(engine: Engine, user: str) -> None:
             pipeline.read(batch)
         else:
             pipeline.parse(batch)
-        pipeline.index(batch)
+            pipeline.index(batch)
         with engine.store.write(user) as session:
             pipeline.save(session, batch, unchanged(session, batch.entries))
 

@@ -1,6 +1,6 @@
 """Tell ordinary English words from the rest, by the word lists of the pipeline's lemmatizer."""
 
-from functools import lru_cache
+from functools import cache
 
 from memory.extract.parsing import parser
 
@@ -8,15 +8,18 @@ PARTS_OF_SPEECH = ("noun", "verb", "adj", "adv")
 ENDINGS = ("", "s", "es", "d", "ed", "ing")
 
 
-@lru_cache(maxsize=4096)
 def is_dictionary_word(word: str, pipeline: str) -> bool:
     """For a word in lower case. The lists hold some famous names too."""
-    nlp = parser(pipeline)
-    if word in nlp.Defaults.stop_words:
-        return True
-    lookups = getattr(dict(nlp.pipeline).get("lemmatizer"), "lookups", None)
+    lemmas = _lemmas(pipeline)
+    if lemmas is None or word in parser(pipeline).Defaults.stop_words:
+        return True  # with no lists, the careful guess
+    return any(word.removesuffix(ending) in lemmas for ending in ENDINGS)
+
+
+@cache
+def _lemmas(pipeline: str) -> frozenset[str] | None:
+    lookups = getattr(dict(parser(pipeline).pipeline).get("lemmatizer"), "lookups", None)
     if lookups is None or not lookups.has_table("lemma_index"):
-        return True  # the careful guess
-    lemmas = lookups.get_table("lemma_index")
-    stems = {word.removesuffix(ending) for ending in ENDINGS}
-    return any(not stems.isdisjoint(lemmas.get(part, ())) for part in PARTS_OF_SPEECH)
+        return None
+    table = lookups.get_table("lemma_index")
+    return frozenset(lemma for part in PARTS_OF_SPEECH for lemma in table.get(part, ()))

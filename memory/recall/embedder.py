@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -46,18 +46,34 @@ class Embedder:
             return np.zeros((0, self.width), np.float32)
         return np.concatenate(self.embed_parts(texts, [[(0, len(text))] for text in texts]))
 
-    def embed_parts(self, texts: Sequence[str], parts: Sequence[Offsets]) -> list[Vectors]:
-        """For each text, in one pass, a unit row for each of its parts, read in context."""
-        encoded = [self._tokenizer.encode(_SURROGATE.sub(" ", text)) for text in texts]
-        ids = [encoding.ids for encoding in encoded]
+    def embed_parts(
+        self, texts: Sequence[str], parts: Sequence[Offsets], skip: Container[str] = ()
+    ) -> list[Vectors]:
+        """For each text, in one pass, a unit row for each of its parts, read in context.
+
+        The model does not read the words in `skip`; its cost is in proportion to the rest.
+        """
+        read = [self._pieces(text, skip) for text in texts]
+        ids = [[id for id, _ in pieces] for pieces in read]
         vectors: dict[int, Vectors] = {}
 
         def run(batch: list[int]) -> None:
             for i, states in zip(batch, self._run([ids[i] for i in batch]), strict=True):
-                vectors[i] = _pool(states[: len(ids[i])], encoded[i].offsets, parts[i])
+                vectors[i] = _pool(states[: len(ids[i])], [at for _, at in read[i]], parts[i])
 
         spread(run, list(_batches([len(row) for row in ids])))
         return [vectors[i] for i in range(len(texts))]
+
+    def _pieces(self, text: str, skip: Container[str]) -> list[tuple[int, tuple[int, int]]]:
+        found = self._tokenizer.encode(_SURROGATE.sub(" ", text))
+        tokens = found.tokens
+        return [
+            (id, at)
+            for id, at, token, after in zip(
+                found.ids, found.offsets, tokens, [*tokens[1:], ""], strict=True
+            )
+            if token not in skip or after.startswith("##")  # the start of a longer word
+        ]
 
     def _run(self, rows: Sequence[Sequence[int]]) -> Vectors:
         ids = np.zeros((len(rows), max(map(len, rows))), np.int64)

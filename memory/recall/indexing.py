@@ -114,6 +114,7 @@ def _embed(
         embedder.embed_parts(
             [text[own[0][0] : own[-1][1]] for text, own in passages],
             [[(start - own[0][0], end - own[0][0]) for start, end in own] for _, own in passages],
+            skip=listed("unread"),
         )
     )
 

@@ -1,3 +1,4 @@
+import json
 import random
 import sqlite3
 import subprocess
@@ -198,3 +199,20 @@ except ResourceError as error:
     path.parent.chmod(0o755)
     assert "is read-only" in said
     assert path.read_bytes() == before
+
+
+def test_a_long_queue_is_read_once_and_a_forget_reaches_the_batch_read_ahead(tmp_path, db):
+    class Forgetful(Capitals):
+        def extract(self, docs):
+            if len(docs) < 64 and any("Casimir" in doc.text for doc in docs):
+                memory.forget_message("m69")
+            return super().extract(docs)
+
+    texts = [f"Day {n} was dull." for n in range(68)] + ["We met Liesel.", "We met Casimir."]
+    rows = (json.dumps({"id": f"m{n}", "text": text}) for n, text in enumerate(texts))
+    (tmp_path / "days.jsonl").write_text("\n".join(rows))
+    extractor = Forgetful()
+    with EntityMemory(db, "ana", QUICK, extractor) as memory:
+        memory.ingest(tmp_path / "days.jsonl")
+        assert names(memory, "person") == ["Liesel"]
+    assert [extractor.seen.count(text) for text in texts[:64]] == [1] * 64
