@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from memory.answer.kinship import Holder, Kinship
 from memory.answer.question import COUNT, NAME, Question, Term
 from memory.answer.vocabulary import says, table
-from memory.answer.wording import joined, known, name_of, sentence, unknown
+from memory.answer.wording import known, name_of, sentence, unknown
 from memory.extract.spans import PERSON, PLACE
 from memory.facts import roles
 from memory.facts.ledger import Ledger
 from memory.facts.stems import stems_of
+from memory.recall.marking import series
 from memory.records import Answer
 from memory.resolve.places import COUNTRY, kind_of
 from memory.resolve.protocol import SELF
@@ -41,7 +42,7 @@ def role_holders(question: Question, ledger: Ledger) -> Answer | None:
         return unknown(f"I only have the name {names[0]}.")
     count = f"{len(ids)}: " if question.wants == COUNT else ""
     sources = asked.sources or ledger.shelf.read(ledger.library.mentioning(ids[0], 1))
-    return known(sentence(count + joined(names)), sources)
+    return known(sentence(count + series(names)), sources)
 
 
 def _is_a_strange_country(term: Term) -> bool:
@@ -82,7 +83,7 @@ def family(question: Question, ledger: Ledger) -> Answer | None:
     kin = [link for link in links if link.current and roles.is_kin(link.label)]
     names = [f"{name_of(link.object_id, ledger.library)} ({link.label})" for link in kin]
     cited = tuple(dict.fromkeys(link.message_id for link in kin))
-    return Answer(sentence(joined(names)), True, cited) if kin else None
+    return Answer(sentence(series(names)), True, cited) if kin else None
 
 
 def _contacts(firm: Term, ledger: Ledger) -> Answer | None:
@@ -95,7 +96,7 @@ def _contacts(firm: Term, ledger: Ledger) -> Answer | None:
 def _named(holders: Sequence[Holder], ledger: Ledger) -> Answer | None:
     found = [(name, x) for x in holders if (name := name_of(x.entity_id, ledger.library))]
     sources = [said for _, holder in found for said in holder.sources]
-    return known(sentence(joined([name for name, _ in found])), sources) if found else None
+    return known(sentence(series([name for name, _ in found])), sources) if found else None
 
 
 def _own_holders(question: Question, ledger: Ledger) -> Term | None:
@@ -124,6 +125,6 @@ def other_names(question: Question, ledger: Ledger) -> Answer | None:
     ]
     if not forms:
         return unknown(f"I only have the name {profile.name}.")
-    text = joined(forms) if question.has("nickname ") else forms[0]
+    text = series(forms) if question.has("nickname ") else forms[0]
     first = ledger.library.heard([profile.since[0]]).values()
     return known(sentence(text), [said for heard in first for said in ledger.shelf.of(heard)])

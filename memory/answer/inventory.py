@@ -9,6 +9,7 @@ from memory.extract.spans import NAMED_TYPES, ORGANIZATION, PERSON, PLACE
 from memory.facts.ledger import Ledger
 from memory.facts.roles import is_pet
 from memory.facts.stems import stem, stems_of
+from memory.recall.marking import series
 from memory.records import Answer
 from memory.resolve.profile import Profile
 
@@ -92,9 +93,9 @@ def _listing(
     shown = profiles[: wording.MOST_LISTED]
     names = [profile.name for profile in reversed(shown)]
     if total > len(shown):
-        return f"{total} {label}; the last {len(shown)} are {wording.joined(names)}.", shown
+        return f"{total} {label}; the last {len(shown)} are {series(names)}.", shown
     heading = f"{label.capitalize()} ({total})" if question.wants == COUNT else label.capitalize()
-    return wording.sentence(f"{heading}: {wording.joined(names)}"), shown
+    return wording.sentence(f"{heading}: {series(names)}"), shown
 
 
 def _is_of_kind(profile: Profile, kinds: list[str]) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from memory.answer.question import NAME, THING, YES_NO, Question
 from memory.answer.vocabulary import table
-from memory.answer.wording import cut_short, joined, known, name_of, sentence, told
+from memory.answer.wording import cut_short, known, name_of, sentence, told
 from memory.extract.spans import ORGANIZATION, PERSON, PLACE
 from memory.facts import protocol as p
 from memory.facts.ledger import Ledger
@@ -13,6 +13,7 @@ from memory.facts.roles import is_job
 from memory.facts.said import Held, Said
 from memory.facts.shelf import REACH
 from memory.facts.succession import is_due
+from memory.recall.marking import series
 from memory.records import Answer
 from memory.resolve.protocol import SELF
 
@@ -133,7 +134,7 @@ def located(name: str, entity_id: str, ledger: Ledger) -> str:
 
 
 def _stated(question: Question, subject: str, claims: Sequence[Held], ledger: Ledger) -> str:
-    values = joined([_value(held, question, ledger) for held in claims])
+    values = series([_value(held, question, ledger) for held in claims])
     who, first = name_of(subject, ledger.library), claims[0]
     if first.claim.change == p.NEXT and not is_due(first, ledger.today):
         return f"{values}. {told([first.said], ledger.library)}"
@@ -157,7 +158,7 @@ def subjects_with(question: Question, relation: str, value: str, ledger: Ledger)
     names = list(dict.fromkeys(name for name, _ in people))
     if not people:
         return None
-    answer = known(sentence(joined(names)), [said for _, said in people])
+    answer = known(sentence(series(names)), [said for _, said in people])
     is_cut = len(ledger.shelf.seqs(p.claim_tag(relation), value)) >= REACH
     return cut_short(answer) if is_cut else answer
 

@@ -10,11 +10,12 @@ from memory.answer.question import DATE, LIGHT, THING, VERB, YES_NO, Question
 from memory.answer.ranking import EMBEDDED, Candidate
 from memory.answer.relations import located
 from memory.answer.vocabulary import says, stems
-from memory.answer.wording import joined, known, name_of, quote, sentence, told, unknown
+from memory.answer.wording import known, name_of, quote, sentence, told, unknown
 from memory.extract.spans import NAME, PERSON, PLACE
 from memory.facts import protocol as p
 from memory.facts.ledger import Ledger
 from memory.facts.said import Said
+from memory.recall.marking import series
 from memory.records import Answer
 from memory.resolve.protocol import Link
 
@@ -93,7 +94,7 @@ def _following(said: Said, ledger: Ledger) -> list[Said]:
 def _named(question: Question, close: Sequence[Candidate], ledger: Ledger) -> Answer:
     """The names or dates, and the statement too unless it holds others that would distract."""
     names = [_value(question, link, ledger) for one in close for link in one.found.links]
-    text = sentence(joined(list(dict.fromkeys(names))))
+    text = sentence(series(list(dict.fromkeys(names))))
     said = close[0].found.said
     plain = [*question.entities, *(link.entity_id or "" for link in close[0].found.links)]
     others = [x for x in said.links if x.span.kind in (NAME, DATE) and x.entity_id not in plain]

@@ -29,10 +29,6 @@ def _ids(sources: Iterable[Said]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(said.entry.id for said in sources))
 
 
-def joined(items: Sequence[str]) -> str:
-    return ", ".join(items[:-1]) + " and " + items[-1] if len(items) > 1 else "".join(items)
-
-
 def sentence(text: str) -> str:
     """With a stop at its end. A name keeps its case."""
     return text if text.endswith((".", "!", "?", "”")) else text + "."

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dateutil.relativedelta import relativedelta
 
 DAY = timedelta(days=1)
-FRIDAY, SATURDAY = 4, 5
+SATURDAY = 5
 SECONDS_IN = {"second": 1, "minute": 60, "hour": 3600}
 DAYS_IN = {"day": 1, "week": 7, "weekend": 7, "workweek": 7, "fortnight": 14}
 MONTHS_IN = {"month": 1, "quarter": 3, "half": 6, "year": 12, "decade": 120, "century": 1200}
