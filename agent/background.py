@@ -6,7 +6,7 @@ from typing import TypeAlias, TypedDict
 from langgraph.graph import START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
-from memory.pipeline import Batch
+from memory.runtime.pipeline import Batch
 
 
 class Work(TypedDict):

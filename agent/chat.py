@@ -12,8 +12,8 @@ from agent.extractor import ModelExtractor
 from agent.runtime import Runtime
 from agent.turn import Turn
 from memory import EntityMemory, Settings
-from memory.limits import checked_count, new_entry
-from memory.log import MESSAGE
+from memory.schema.inputs import checked_count, new_entry
+from memory.schema.log import MESSAGE
 
 if TYPE_CHECKING:
     from agent.graph import TurnGraph

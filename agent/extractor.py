@@ -11,7 +11,7 @@ import prompts
 from agent import failures
 from memory import InputError, Name, Settings
 from memory.extract.choose import default_extractor
-from memory.extract.spans import NAMED_TYPES
+from memory.schema.spans import NAMED_TYPES
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel

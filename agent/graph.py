@@ -21,8 +21,8 @@ from agent.responders import BuiltInResponder, ModelResponder, Request
 from agent.turn import Turn
 from memory import EntityMemory, InputError
 from memory.integrations.turn import for_run
-from memory.limits import LONGEST_TEXT, new_entry
-from memory.log import MESSAGE
+from memory.schema.inputs import LONGEST_TEXT, new_entry
+from memory.schema.log import MESSAGE
 
 # All that a checkpoint keeps.
 LASTING_CHANNELS = ("turns", "message_id")

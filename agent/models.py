@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Final, TypeAlias
 from urllib.parse import urlsplit
 
 from memory.errors import InputError
-from memory.models import load_once
+from memory.models.pretrained import load_once
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel

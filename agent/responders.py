@@ -21,9 +21,10 @@ from langchain_core.utils.function_calling import convert_to_openai_tool
 from agent import failures
 from agent.prompt import Part
 from agent.turn import Piece
-from memory import EntityMemory, InputError, ResourceError, wordlists
-from memory.answer import is_question
+from memory import EntityMemory, InputError, ResourceError
 from memory.integrations import memory_tools
+from memory.lang import wordlists
+from memory.recall.answer import is_question
 
 TOOL_ROUNDS = 3
 ACKNOWLEDGEMENT = "Noted."

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from agent.turn import Turn
 from memory import EntityMemory, ResourceError
-from memory.pipeline import Batch
+from memory.runtime.pipeline import Batch
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel

@@ -4,7 +4,7 @@ import time
 from datetime import datetime
 
 from memory import Settings
-from memory.dates import find_dates
+from memory.extract.dates import find_dates
 from memory.extract.parsing import parse
 
 SHORT, FACTOR = 2_000, 10  # characters

@@ -8,14 +8,15 @@ from statistics import mean, median
 from benchmarks.chatter import QUESTIONS, Chatter
 from benchmarks.ratio import Ratio, milliseconds
 from benchmarks.stores import USER, Stores
-from memory import EntityMemory, models
+from memory import EntityMemory
+from memory.models import pretrained
 
 SMALL, LARGE = 2_000, 20_000
 ROUNDS, A_ROUND = 10, 30
 
 
 def writing(stores: Stores) -> Iterator[Ratio]:
-    nlp = models.load_pipeline(models.DEFAULT_PIPELINE)
+    nlp = pretrained.load_pipeline(pretrained.DEFAULT_PIPELINE)
     (one_by_one, chatter), (at_once, twin) = stores.copy(SMALL), stores.copy(SMALL)
     bare, added, ingested = list[float](), list[float](), list[float]()
     with EntityMemory(one_by_one, USER) as memory, EntityMemory(at_once, USER) as other:

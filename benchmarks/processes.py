@@ -11,7 +11,7 @@ from statistics import median
 from benchmarks.library import LARGE, SMALL
 from benchmarks.ratio import Ratio, milliseconds
 from benchmarks.stores import USER, Stores
-from memory import models
+from memory.models import pretrained
 
 PROMPT = b"\x1b[?2004h"  # the line editor turns on bracketed paste as it starts to read
 KEYLESS = {name: value for name, value in os.environ.items() if not name.startswith("OPENAI_")}
@@ -33,7 +33,7 @@ PRINT_PEAK = (
 def start_up(stores: Stores) -> Iterator[Ratio]:
     path, pipeline = (
         str(stores.copy(SMALL)[0]),
-        str(models.locate_pipeline(models.DEFAULT_PIPELINE)),
+        str(pretrained.locate_pipeline(pretrained.DEFAULT_PIPELINE)),
     )
     # It leaves at once, so that tearing the model down is not counted.
     load = [sys.executable, "-c", f"{LOAD_SPACY}; import os; os._exit(0)", pipeline]
@@ -63,5 +63,5 @@ def peak_memory(stores: Stores) -> Iterator[Ratio]:
         return int(subprocess.check_output(command, env=KEYLESS)) / 1024
 
     ours = peak(CHAT, stores.copy(LARGE)[0], USER)
-    bare = peak(LOAD_SPACY, models.locate_pipeline(models.DEFAULT_PIPELINE))
+    bare = peak(LOAD_SPACY, pretrained.locate_pipeline(pretrained.DEFAULT_PIPELINE))
     yield Ratio(f"Peak memory, {LARGE:,} messages ÷ `md` alone", ours, bare, 2, "MB")

@@ -2,7 +2,6 @@
 
 from memory.entity_memory import EntityMemory
 from memory.errors import InputError, ResourceError
-from memory.extract.protocol import Extractor, Name
 from memory.records import (
     Answer,
     Context,
@@ -14,6 +13,7 @@ from memory.records import (
     Relation,
     Review,
 )
+from memory.schema.extractor import Extractor, Name
 from memory.settings import Settings, TypeSettings
 
 __all__ = [

@@ -9,12 +9,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from memory import intake, limits, lookup, views
-from memory.engine import Engine
 from memory.errors import InputError
-from memory.extract.protocol import Extractor
-from memory.library import Library, Query
-from memory.log import MESSAGE, REPLY
 from memory.records import (
     Answer,
     Context,
@@ -26,12 +21,18 @@ from memory.records import (
     Relation,
     Review,
 )
-from memory.resolve.protocol import SELF
+from memory.runtime import intake, lookup, views
+from memory.runtime.engine import Engine
+from memory.schema import inputs
+from memory.schema.extractor import Extractor
+from memory.schema.library import Library, Query
+from memory.schema.links import SELF
+from memory.schema.log import MESSAGE, REPLY
 from memory.settings import Settings
 from memory.store.session import Session
 
 if TYPE_CHECKING:
-    from memory.control import Control
+    from memory.runtime.control import Control
 
 # Extraction competes for the interpreter, so it lets a turn's model request go out first.
 SETTLE_SECONDS = 0.05
@@ -47,7 +48,7 @@ class EntityMemory:
         settings: Settings | None = None,
         extractor: Extractor | None = None,
     ) -> None:
-        self._user = limits.checked_label("user", user)
+        self._user = inputs.checked_label("user", user)
         if not isinstance(settings, Settings | None):
             raise InputError("settings must be a Settings. For a file, use Settings.from_file.")
         if extractor is not None and not hasattr(extractor, "extract"):
@@ -73,7 +74,7 @@ class EntityMemory:
     def for_user(self, user: str) -> Self:
         """A view that shares the models, the connections and the worker."""
         view = copy.copy(self)
-        view._user, view._is_view = limits.checked_label("user", user), True
+        view._user, view._is_view = inputs.checked_label("user", user), True
         return view
 
     def close(self) -> None:
@@ -113,7 +114,7 @@ class EntityMemory:
         id: str | None = None,
     ) -> str:
         """Store a message, and return its id once it is durable."""
-        entry = limits.new_entry(MESSAGE, text, at, thread, speaker, id)
+        entry = inputs.new_entry(MESSAGE, text, at, thread, speaker, id)
         with self._engine.store.write(self._user) as session:
             intake.enter(session, [entry])
         self._engine.worker.wake(self._user, SETTLE_SECONDS)
@@ -121,7 +122,7 @@ class EntityMemory:
 
     def add_reply(self, text: str, at: datetime | None = None, thread: str = "default") -> str:
         """Log the assistant's words for the thread's history. Nothing is learned from them."""
-        entry = limits.new_entry(REPLY, text, at, thread)
+        entry = inputs.new_entry(REPLY, text, at, thread)
         with self._engine.store.write(self._user) as session:
             session.log.append([entry])
         return entry.id
@@ -145,8 +146,8 @@ class EntityMemory:
 
     def messages(self, thread: str | None = None, limit: int | None = None) -> list[Message]:
         """The last messages and replies, oldest first, without those wholly forgotten."""
-        thread = None if thread is None else limits.checked_label("thread", thread)
-        limit = None if limit is None else limits.checked_count("limit", limit)
+        thread = None if thread is None else inputs.checked_label("thread", thread)
+        limit = None if limit is None else inputs.checked_count("limit", limit)
         with self._read() as session:
             said = (entry for entry in session.log.conversation(thread) if entry.text.strip())
             return [views.as_message(entry) for entry in islice(said, limit)][::-1]
@@ -162,7 +163,7 @@ class EntityMemory:
     def entities(self, type: str | None = None) -> list[Entity]:
         with self._read() as session:
             return views.entities(
-                session, type if type in (None, "date") else limits.checked_type(type)
+                session, type if type in (None, "date") else inputs.checked_type(type)
             )
 
     def entity(self, entity_id: str) -> Entity:
@@ -194,14 +195,14 @@ class EntityMemory:
     def timeline(self, first: date | None = None, last: date | None = None) -> list[Fact]:
         from memory.facts.ledger import Ledger
 
-        days = limits.checked_day(first, date.min), limits.checked_day(last, date.max)
+        days = inputs.checked_day(first, date.min), inputs.checked_day(last, date.max)
         with self._read() as session:
             return Ledger(session.derived, date.today()).timeline(*days)
 
     def search(self, query: str, limit: int = 10, at: datetime | None = None) -> list[Fact]:
-        from memory.recall.context import search_facts
+        from memory.recall.summary.context import search_facts
 
-        limit = limits.checked_count("limit", limit)
+        limit = inputs.checked_count("limit", limit)
         with self._asking(query, at, None, thorough=False) as (asked, library):
             return search_facts(asked, library, self._engine.index(self._user), limit)
 
@@ -213,17 +214,17 @@ class EntityMemory:
         thread: str | None = None,
     ) -> Context:
         """The summary for a system prompt. It never waits: pending messages are quoted whole."""
-        from memory.recall.context import build_context
+        from memory.recall.summary.context import build_context
 
-        budget = self.settings.budget if budget is None else limits.checked_count("budget", budget)
+        budget = self.settings.budget if budget is None else inputs.checked_count("budget", budget)
         index = self._engine.index(self._user)
-        index.foresee(limits.checked_text(query, "A query"))
+        index.foresee(inputs.checked_text(query, "A query"))
         with self._asking(query, at, thread, thorough=False) as (asked, library):
             return build_context(asked, library, index, budget, library.pending())
 
     def ask(self, question: str, at: datetime | None = None, thread: str | None = None) -> Answer:
         """Answer from the processed messages, with no language model."""
-        from memory.answer import answer
+        from memory.recall.answer import answer
 
         with self._asking(question, at, thread, thorough=True) as (asked, library):
             return answer(asked, library, self._engine.index(self._user))
@@ -237,7 +238,7 @@ class EntityMemory:
             return views.as_mentions(session, [link for link in links if link.span.text])
 
     def reviews(self) -> list[Review]:
-        from memory.reviews import open_questions
+        from memory.runtime.reviews import open_questions
 
         with self._read() as session:
             return [question.review for question in open_questions(session)]
@@ -296,19 +297,19 @@ class EntityMemory:
 
     def rebuild(self) -> list[str]:
         """Derive everything again, and return a line for each change."""
-        from memory.rebuild import rebuild
+        from memory.runtime.rebuild import rebuild
 
         self.flush()
         return rebuild(self._engine, self._user)
 
     def stats(self) -> dict[str, Any]:
-        from memory.health import stats
+        from memory.runtime.health import stats
 
         with self._read() as session:
             return stats(session)
 
     def doctor(self) -> list[Finding]:
-        from memory.health import doctor
+        from memory.runtime.health import doctor
 
         with self._read() as session:
             return list(doctor(session, self.settings))
@@ -321,19 +322,19 @@ class EntityMemory:
         progress: Callable[[int, int], None] | None = None,
     ) -> int:
         """Add the user's messages from a file, and return how many were new."""
-        from memory.transfer.ingest import ingest
+        from memory.files.ingest import ingest
 
         return ingest(self._engine, self._user, Path(path), format, day_first, progress)
 
     def export(self, path: str | PathLike[str]) -> int:
         """Write the whole log to a file, and return the number of entries."""
-        from memory.transfer.exports import export_log
+        from memory.files.exports import export_log
 
         return export_log(self._engine, self._user, Path(path))
 
     def import_(self, path: str | PathLike[str]) -> int:
         """Add an export's entries, and return how many were new."""
-        from memory.transfer.exports import import_log
+        from memory.files.exports import import_log
 
         return import_log(self._engine, self._user, Path(path))
 
@@ -343,13 +344,13 @@ class EntityMemory:
     def _asking(
         self, text: str, at: datetime | None, thread: str | None, thorough: bool
     ) -> AbstractContextManager[tuple[Query, Library]]:
-        from memory.query import asking
+        from memory.runtime.query import asking
 
         return asking(self._engine, self._user, text, at, thread, thorough)
 
     @contextmanager
     def _control(self) -> Iterator["Control"]:
-        from memory.control import Control
+        from memory.runtime.control import Control
 
         self.flush(self.settings.wait)
         with self._engine.store.write(self._user) as session:

@@ -110,7 +110,7 @@ class Settings:
 
     @classmethod
     def from_file(cls, path: str | PathLike[str]) -> Self:
-        from memory.readers import read_text
+        from memory.files.readers import read_text
 
         text = read_text(Path(path))
         try:

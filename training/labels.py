@@ -109,7 +109,8 @@ def _name_at(line: str, at: int) -> str:
 
 def places(conversation: Conversation, words: str) -> list[Words]:
     """Where the words stand in the latest message that has them."""
-    words, number = (match[1], match[2]) if (match := re.fullmatch(r"(.+)#(\d)", words)) else (words, "")
+    numbered = re.fullmatch(r"(.+)#(\d)", words)
+    words, number = numbered.groups() if numbered else (words, "")
     pattern = re.compile(rf"(?<![^\W_]){re.escape(words)}(?=s?(?![^\W_]))", re.IGNORECASE)
     for back, message in enumerate(reversed(conversation[-1 - LOOK_BACK :])):
         if found := [Words(back, *match.span()) for match in pattern.finditer(message.text)]:

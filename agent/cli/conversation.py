@@ -16,7 +16,7 @@ from agent.cli.operations import GROUPS, OPERATIONS, summary
 from agent.cli.session import BAD_INPUT, OK, Session, is_warming_up, report
 from agent.turn import Turn
 from memory import InputError, ResourceError
-from memory.readers.decoding import decode, wide_encoding
+from memory.files.readers.decoding import decode, wide_encoding
 
 # "/usr/bin is full" is a message.
 COMMAND = re.compile(r"/([a-zA-Z]+|\?)(?:\s+(.*))?", re.DOTALL)

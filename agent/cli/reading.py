@@ -12,8 +12,8 @@ from agent.cli.display import Columns, count, plain, quiet, short, typed
 from agent.cli.session import NO, OK, Result, Session, operation, said
 from agent.prompt import build_prompt
 from memory import Entity, EntityMemory, Fact, InputError, Mention
-from memory.limits import checked_label
-from memory.recall.marking import iso_days
+from memory.recall.summary.marking import iso_days
+from memory.schema.inputs import checked_label
 
 TYPE_ORDER = {"person": 0, "place": 1, "organization": 2, "date": 4}
 PLURALS = {"people": "person", "cities": "city", "countries": "country"}

@@ -12,9 +12,9 @@ from agent.cli.display import Hanging, console, count, quiet, safe, typed
 from agent.cli.editor import editor
 from agent.cli.session import WARM_UP, Session, report
 from memory import EntityMemory, InputError, ResourceError
-from memory.extract.sentences import sentences
-from memory.facts.asking import asks
-from memory.models import embedding_folder, locate_pipeline
+from memory.lang.asking import asks
+from memory.lang.sentences import sentences
+from memory.models.pretrained import embedding_folder, locate_pipeline
 
 NOTE_WAIT = 1.5  # seconds that the prompt waits to say what was remembered
 MOST_NOTED = 12

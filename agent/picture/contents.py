@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from memory import Entity, EntityMemory, Fact, Mention, Message
-from memory.extract.spans import DATE, NAME
-from memory.resolve.protocol import SELF
+from memory.schema.links import SELF
+from memory.schema.spans import DATE, NAME
 
 YOU = Entity(SELF, "you", "You", ())
 

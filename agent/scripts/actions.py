@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from memory import Entity, EntityMemory, InputError, Review
-from memory.readers.yaml_values import Value
+from memory.files.readers.yaml_values import Value
 
 
 @dataclass(frozen=True, slots=True)

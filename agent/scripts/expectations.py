@@ -9,8 +9,8 @@ from functools import partial
 
 from agent.scripts.actions import the_entity
 from memory import Entity, EntityMemory, InputError
-from memory.extract.spans import GIVEN
-from memory.readers.yaml_values import Value
+from memory.files.readers.yaml_values import Value
+from memory.schema.spans import GIVEN
 
 KEYS = ("reply", "summary", "entities", "about", "reviews")
 

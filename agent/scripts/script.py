@@ -11,8 +11,8 @@ from agent.scripts.actions import Action, read_action
 from agent.scripts.expectations import KEYS as EXPECTATION_KEYS
 from agent.scripts.expectations import Expectation, read_expectations
 from memory import InputError, Settings
-from memory.extract.spans import DATE, NAMED_TYPES
-from memory.readers.yaml_values import Value, read_yaml
+from memory.files.readers.yaml_values import Value, read_yaml
+from memory.schema.spans import DATE, NAMED_TYPES
 
 # Fixed, so that a script gives the same result on any day.
 DEFAULT_START = datetime(2026, 1, 5, 9, 0)

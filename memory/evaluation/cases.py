@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 
-from memory.readers.yaml_values import Value, read_yaml, suggest
+from memory.files.readers.yaml_values import Value, read_yaml, suggest
 
 MARK = re.compile(r"\[([^\[\]|]*)\|([^\[\]]*)\]")
 BROKEN_MARK = re.compile(r"\[[^\[\]]*\||\|[^\[\]]*\]")

@@ -12,7 +12,7 @@ from memory.evaluation.cases import Case, Line, read_cases
 from memory.evaluation.report import Report
 from memory.evaluation.results import CaseResult, Prediction, Trial
 from memory.extract.choose import default_extractor
-from memory.extract.spans import NAME, NAMED_TYPES
+from memory.schema.spans import NAME, NAMED_TYPES
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc

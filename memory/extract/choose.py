@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from memory import models
 from memory.extract.parsing import pieces_of
-from memory.extract.protocol import Extractor, Name
-from memory.extract.spans import ORGANIZATION, PERSON, PLACE
+from memory.models import pretrained
+from memory.schema.extractor import Extractor, Name
+from memory.schema.spans import ORGANIZATION, PERSON, PLACE
 from memory.settings import Settings
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ class SpacyExtractor:
 
     @property
     def version(self) -> str:
-        release = models.load_pipeline(self._pipeline).meta["version"]
+        release = pretrained.load_pipeline(self._pipeline).meta["version"]
         return " ".join([self._pipeline, release, *sorted(self._types.keys() - LABELS)])
 
     def extract(self, docs: Sequence["Doc"]) -> list[list[Name]]:
@@ -36,7 +36,7 @@ class SpacyExtractor:
 
     def _names(self, text: str) -> list[Name]:
         names, offset = [], 0
-        for piece in models.load_pipeline(self._pipeline).pipe(pieces_of(text), batch_size=1):
+        for piece in pretrained.load_pipeline(self._pipeline).pipe(pieces_of(text), batch_size=1):
             names += [
                 Name(offset + entity.start_char, offset + entity.end_char, type)
                 for entity in piece.ents

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from memory.dates import find_dates
+from memory.extract.dates import find_dates
 from memory.extract.known_names import DeclaredNames, is_common_noun, look_up
-from memory.extract.protocol import Name
 from memory.extract.references import find_references
-from memory.extract.spans import DATE, PERSON, Span
 from memory.extract.tidy import span_of, stop_words, tidy
-from memory.resolve.protocol import Known
+from memory.schema.extractor import Name
+from memory.schema.links import Known
+from memory.schema.spans import DATE, PERSON, Span
 from memory.settings import Settings
 
 if TYPE_CHECKING:

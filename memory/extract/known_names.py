@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from memory.extract.dictionary import is_dictionary_word
-from memory.extract.protocol import Name
-from memory.extract.spans import ORGANIZATION, PERSON
 from memory.extract.tidy import fold
-from memory.resolve.profile import Profile
-from memory.resolve.protocol import Known
+from memory.schema.extractor import Name
+from memory.schema.links import Known
+from memory.schema.profile import Profile
+from memory.schema.spans import ORGANIZATION, PERSON
 from memory.settings import Settings
 
 if TYPE_CHECKING:

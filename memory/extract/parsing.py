@@ -5,8 +5,8 @@ import zlib
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from memory import models
-from memory.extract.sentences import sentences
+from memory.lang.sentences import sentences
+from memory.models import pretrained
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -19,7 +19,7 @@ LONGEST_TOKEN = 200
 
 
 def parser(pipeline: str) -> "Language":
-    return models.load_pipeline(pipeline, ("ner",))
+    return pretrained.load_pipeline(pipeline, ("ner",))
 
 
 def parse(texts: Sequence[str], pipeline: str) -> list["Doc"]:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
-from memory.extract import roles
-from memory.extract.roles import JOB, KIN, NOUN, PET, SOCIAL, Role
-from memory.extract.spans import DESCRIPTOR, NAME, ORGANIZATION, PERSON, PRONOUN, Span
-from memory.resolve.protocol import Known
+from memory.lang import roles
+from memory.lang.roles import JOB, KIN, NOUN, PET, SOCIAL, Role
+from memory.schema.links import Known
+from memory.schema.spans import DESCRIPTOR, NAME, ORGANIZATION, PERSON, PRONOUN, Span
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token

@@ -10,11 +10,11 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import filter_spans
 
-from memory.cores import spread
 from memory.errors import ResourceError
 from memory.extract.pieces import LABELS, Reader, Word
-from memory.extract.protocol import Name
-from memory.models import load_once
+from memory.models.parallel import spread
+from memory.models.pretrained import load_once
+from memory.schema.extractor import Name
 
 WEIGHTS = Path(__file__).parent / "weights"
 TYPES = tuple(label.removeprefix("B-") for label in LABELS[1::2])

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from memory import wordlists
-from memory.extract.protocol import Name
-from memory.extract.spans import ORGANIZATION, PERSON, Span
+from memory.lang import wordlists
+from memory.schema.extractor import Name
+from memory.schema.spans import ORGANIZATION, PERSON, Span
 from memory.settings import Settings
 
 LONGEST_NAME = 200
@@ -25,9 +25,9 @@ def fold(text: str) -> str:
 
 
 def stop_words(settings: Settings) -> frozenset[str]:
-    built_in = wordlists.load(__package__, "stop_list")
+    built_in = wordlists.load("stop_list")
     return frozenset().union(
-        *(wordlists.words(__package__, "stop_list", category) for category in built_in),
+        *(wordlists.words("stop_list", category) for category in built_in),
         *(map(fold, words) for words in settings.stop_list.values()),
     )
 
@@ -69,9 +69,9 @@ def _can_be_a_name(text: str) -> bool:
 
 
 def _is_title(word: str) -> bool:
-    if word in wordlists.words(__package__, "titles", "also_verbs"):
+    if word in wordlists.words("titles", "also_verbs"):
         return False
-    return word.lower() in wordlists.words(__package__, "titles", "titles")
+    return word.lower() in wordlists.words("titles", "titles")
 
 
 def _title_before(text: str, start: int) -> str:
@@ -79,14 +79,14 @@ def _title_before(text: str, start: int) -> str:
     if not before or not _is_title(before[2]):
         return ""
     ends_a_sentence = before[1].endswith(".") and before[2].lower() not in wordlists.words(
-        __package__, "abbreviations", "before_a_word"
+        "abbreviations", "before_a_word"
     )
     return "" if ends_a_sentence else before[1]
 
 
 def _end_of_suffix(text: str, end: int) -> int:
     after = _WORD_AFTER.match(text, end)
-    if after and after[1].lower() in wordlists.words(__package__, "titles", "suffixes"):
+    if after and after[1].lower() in wordlists.words("titles", "suffixes"):
         is_numeral = after[1][0] in "iI"
         if after[1].isupper() or not is_numeral:
             return after.end(1) if is_numeral else after.end()

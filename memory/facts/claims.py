@@ -3,20 +3,20 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from memory import wordlists
-from memory.facts import protocol as p
 from memory.facts.clauses import Clause
-from memory.facts.protocol import Claim
 from memory.facts.roles import is_occupation
 from memory.facts.shape import NAMES, Word, cue, pattern
-from memory.facts.stems import listed
 from memory.facts.subjects import HIGHEST, referent, subjects_of
+from memory.lang import wordlists
+from memory.lang.stems import listed
+from memory.schema import statements as p
+from memory.schema.statements import Claim
 
 LONGEST_TITLE = 6
 
 
 def rules(key: str) -> Any:
-    return wordlists.load(__package__, "relations")[key]
+    return wordlists.load("fact_relations")[key]
 
 
 def relation_claims(clause: Clause) -> Iterator[Claim]:

@@ -4,9 +4,9 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from memory.facts.protocol import FACT
 from memory.facts.shape import Phrase, Word, cue, pattern
-from memory.facts.stems import listed
+from memory.lang.stems import listed
+from memory.schema.statements import FACT
 
 FINITE = ("VBZ", "VBD", "VBP", "MD")
 SUBJECTS = ("nsubj", "nsubjpass", "expl")

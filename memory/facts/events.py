@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from itertools import takewhile
 
-from memory.facts import protocol as p
 from memory.facts.clauses import Clause
-from memory.facts.protocol import Claim, Statement
 from memory.facts.shape import NAMES, Phrase, Word, cue, pattern
-from memory.facts.stems import listed, stem
+from memory.lang.stems import listed, stem
+from memory.schema import statements as p
+from memory.schema.statements import Claim, Statement
 
 MOST_TOPICS = 6
 

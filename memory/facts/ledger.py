@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date, datetime
 
-from memory.extract.spans import PERSON, Span
-from memory.facts import protocol as p
-from memory.facts.protocol import Ref, claim_tag
 from memory.facts.revisions import Revisions
 from memory.facts.said import Change, Held, Said
 from memory.facts.shelf import Shelf
 from memory.facts.succession import RELATIONS, succeeded
-from memory.library import Heard, Library
 from memory.records import Fact, Relation
-from memory.resolve.protocol import SELF
+from memory.schema import statements as p
+from memory.schema.library import Heard, Library
+from memory.schema.links import SELF
+from memory.schema.spans import PERSON, Span
+from memory.schema.statements import Ref, claim_tag
 
 EVERYTHING = 1_000_000
 _WORDING = {

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from memory.facts.clauses import Clause
-from memory.facts.protocol import DENIAL, FACT, HEARSAY, HYPOTHETICAL, QUESTION, WISH
 from memory.facts.shape import Phrase, cue
-from memory.facts.stems import listed
+from memory.lang.stems import listed
+from memory.schema.statements import DENIAL, FACT, HEARSAY, HYPOTHETICAL, QUESTION, WISH
 
 _INTERROGATIVE = ("WP", "WRB", "WDT", "WP$")
 

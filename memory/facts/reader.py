@@ -5,19 +5,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from memory.extract.sentences import sentences
-from memory.facts import protocol as p
-from memory.facts.asking import asks
 from memory.facts.claims import relation_claims, title_claims
 from memory.facts.clauses import LONGEST_CLAUSE, Clause, split
 from memory.facts.events import contrast_claims, event_claims, stop_claims, topics_of
 from memory.facts.moods import with_moods
-from memory.facts.protocol import Claim, Statement, claim_tag, revision_tag
 from memory.facts.role_claims import named_afterwards, role_claims
 from memory.facts.roles import family_of
 from memory.facts.shape import Phrase, Word, cue, words_in
-from memory.log import Entry
-from memory.resolve.protocol import Link
+from memory.lang.asking import asks
+from memory.lang.sentences import sentences
+from memory.schema import statements as p
+from memory.schema.links import Link
+from memory.schema.log import Entry
+from memory.schema.statements import Claim, Statement, claim_tag, revision_tag
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc

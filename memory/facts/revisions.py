@@ -7,12 +7,12 @@ from datetime import timedelta
 from functools import cached_property
 from itertools import islice
 
-from memory.extract.spans import DATE, NAME, PERSON
-from memory.facts import protocol as p
-from memory.facts.protocol import Ref, revision_tag
 from memory.facts.said import Change, Held, Said
 from memory.facts.shelf import Shelf
-from memory.facts.stems import stem, stems_of, words_of
+from memory.lang.stems import stem, stems_of, words_of
+from memory.schema import statements as p
+from memory.schema.spans import DATE, NAME, PERSON
+from memory.schema.statements import Ref, revision_tag
 
 NEARBY = 8  # how far back in the log "sorry, I meant" and "it's moved" reach
 REVISERS, FEW, PER_MATTER = 500, 30, 10  # messages

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from memory.extract.spans import DESCRIPTOR
-from memory.facts import protocol as p
 from memory.facts.claims import rules, settle
 from memory.facts.clauses import Clause
-from memory.facts.protocol import Claim, Ref
 from memory.facts.role_phrases import RolePhrase, role_phrases
 from memory.facts.roles import is_job, is_kin, is_officer
 from memory.facts.shape import Phrase, cue, pattern
 from memory.facts.subjects import referent, subjects_of
-from memory.resolve.protocol import CREATED
+from memory.schema import statements as p
+from memory.schema.links import CREATED
+from memory.schema.spans import DESCRIPTOR
+from memory.schema.statements import Claim, Ref
 
 _APPOSED = ("", ", ", "( ")
 

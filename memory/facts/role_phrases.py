@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from memory.facts.roles import is_kin
 from memory.facts.shape import Phrase, Word, pattern
-from memory.facts.stems import listed, stem
+from memory.lang.stems import listed, stem
 
 _OWNER_AFTER = r"(of \w+ )?(of|at|for|to|with|from) (the |my |our )?([POR] 's (\w+ )?(?=R ))*[POR] "
 MODIFIERS = 3

@@ -3,8 +3,8 @@
 from functools import cache, lru_cache
 from typing import Any
 
-from memory import wordlists
-from memory.extract import roles as lexicon
+from memory.lang import roles as lexicon
+from memory.lang import wordlists
 
 _GROUPS = (lexicon.KIN, lexicon.SOCIAL, lexicon.JOB, lexicon.PET)
 _PLURALS = (
@@ -18,11 +18,11 @@ _PLURALS = (
 
 
 def _own(key: str) -> Any:
-    return wordlists.load(__package__, "roles")[key]
+    return wordlists.load("fact_roles")[key]
 
 
 def _listed(key: str) -> frozenset[str]:
-    return wordlists.words(__package__, "roles", key)
+    return wordlists.words("fact_roles", key)
 
 
 def _singular(words: str) -> str | None:

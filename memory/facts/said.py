@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
 
-from memory.extract.spans import DATE, SPEAKER
-from memory.facts.protocol import UNSAID, Claim, Ref, Statement
-from memory.facts.stems import stem, stems_of, words_of
-from memory.library import Heard
-from memory.resolve.protocol import SELF, Link
+from memory.lang.stems import stem, stems_of, words_of
+from memory.schema.library import Heard
+from memory.schema.links import SELF, Link
+from memory.schema.spans import DATE, SPEAKER
+from memory.schema.statements import UNSAID, Claim, Ref, Statement
 
 
 class Said:

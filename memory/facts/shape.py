@@ -12,12 +12,12 @@ from functools import cache
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
-from memory import wordlists
-from memory.extract.spans import DATE, DESCRIPTOR, NAME, PERSON, PLACE, PRONOUN
-from memory.facts.protocol import Ref
 from memory.facts.roles import role_of, when_owned
-from memory.facts.stems import listed, spelled_out
-from memory.resolve.protocol import Link
+from memory.lang import wordlists
+from memory.lang.stems import listed, spelled_out
+from memory.schema.links import Link
+from memory.schema.spans import DATE, DESCRIPTOR, NAME, PERSON, PLACE, PRONOUN
+from memory.schema.statements import Ref
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -92,7 +92,7 @@ class Phrase:
 @cache
 def pattern(source: str) -> re.Pattern[str]:
     """Compile a pattern over shapes. "~3 " skips up to three words; <name> is another cue."""
-    cues = wordlists.load(__package__, "cues")
+    cues = wordlists.load("fact_cues")
     while (inner := re.search(r"(?<!\?P)<(\w+)>", source)) is not None:
         source = source.replace(inner[0], f"(?:{cues[inner[1]]})")
     source = re.sub(r"~(\d) ", r"(?:[^ ,;:]+ ){0,\1}?", source.replace("\n", ""))

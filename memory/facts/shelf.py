@@ -3,10 +3,10 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 
-from memory.facts.protocol import claim_tag
 from memory.facts.said import Held, Said
-from memory.library import Heard, Library
-from memory.resolve.protocol import SELF
+from memory.schema.library import Heard, Library
+from memory.schema.links import SELF
+from memory.schema.statements import claim_tag
 
 REACH = 40  # messages looked at for one relation of one entity
 MOST_CLAIMS = 100

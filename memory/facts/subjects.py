@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from memory.facts.clauses import SUBJECTS, Clause
-from memory.facts.protocol import Ref
 from memory.facts.shape import NAMES, Word
-from memory.facts.stems import listed
+from memory.lang.stems import listed
+from memory.schema.statements import Ref
 
 HIGHEST = 6  # how many steps up the parse the verb may be
 

@@ -3,10 +3,10 @@
 from datetime import date, timedelta
 from itertools import pairwise
 
-from memory.facts import protocol as p
 from memory.facts.roles import family_of, is_exclusive, is_job
 from memory.facts.said import Change, Held
 from memory.facts.shelf import Shelf
+from memory.schema import statements as p
 
 RELATIONS = (p.ROLE, p.EMPLOYER, p.SCHOOL, p.TITLE, p.HOME, p.ORIGIN)
 # "I joined Acme in 2010" says nothing against a job that was told of last week.

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable
 
-from memory import views
-from memory.engine import Engine
 from memory.errors import ResourceError
 from memory.extract.parsing import parser
 from memory.forget.echoes import add_echoes
 from memory.forget.erase import erase
 from memory.forget.plan import Plan
 from memory.forget.references import plan_entity
-from memory.log import MESSAGE
-from memory.recall.embedder import load_embedder
+from memory.models.embedder import load_embedder
+from memory.runtime import views
+from memory.runtime.engine import Engine
+from memory.schema.log import MESSAGE
 from memory.store.session import Session
 
 

@@ -5,10 +5,10 @@ from collections import Counter, defaultdict
 
 from memory.extract.dictionary import is_dictionary_word
 from memory.extract.parsing import parser
-from memory.extract.sentences import sentences
 from memory.forget.plan import Plan
 from memory.forget.spelling import plain
-from memory.log import MESSAGE, REPLY, Entry
+from memory.lang.sentences import sentences
+from memory.schema.log import MESSAGE, REPLY, Entry
 from memory.store.session import Session
 
 RETOLD = 0.75  # the share of a sentence's words that makes another one a retelling of it

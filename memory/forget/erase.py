@@ -4,15 +4,15 @@ import uuid
 from collections.abc import Sequence
 from dataclasses import replace
 
-from memory.derive.entities import refold
 from memory.extract.parsing import pack_parse
-from memory.extract.spans import PRONOUN
 from memory.facts.reader import read_statements
 from memory.forget.pins import move_anchors, pin_references
 from memory.forget.plan import Plan
-from memory.log import DECISIONS, TOMBSTONE, Entry
-from memory.pipeline import Batch, Pipeline
-from memory.resolve.protocol import SELF, UNRESOLVED, Link
+from memory.runtime.derive.entities import refold
+from memory.runtime.pipeline import Batch, Pipeline
+from memory.schema.links import SELF, UNRESOLVED, Link
+from memory.schema.log import DECISIONS, TOMBSTONE, Entry
+from memory.schema.spans import PRONOUN
 from memory.settings import Settings
 from memory.store.database import chunks
 from memory.store.session import Session

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from memory.extract.spans import DESCRIPTOR, PRONOUN
-from memory.log import MESSAGE, Entry
-from memory.resolve.protocol import SELF, Link
+from memory.schema.links import SELF, Link
+from memory.schema.log import MESSAGE, Entry
+from memory.schema.spans import DESCRIPTOR, PRONOUN
 from memory.store.anchor_table import Anchor
 from memory.store.session import Session
 

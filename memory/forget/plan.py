@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from memory.extract.sentences import sentences
-from memory.log import Entry
+from memory.lang.sentences import sentences
+from memory.schema.log import Entry
 
 Range = tuple[int, int]
 

@@ -4,14 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from memory.extract.sentences import sentences
-from memory.extract.spans import DATE, DESCRIPTOR, PRONOUN, SPEAKER
 from memory.extract.tidy import fold
 from memory.forget.plan import Plan, Range
 from memory.forget.spelling import Spelling, plain
-from memory.log import DECISIONS, MESSAGE, REPLY, Entry
-from memory.resolve.profile import Profile
-from memory.resolve.protocol import SELF, Link
+from memory.lang.sentences import sentences
+from memory.schema.links import SELF, Link
+from memory.schema.log import DECISIONS, MESSAGE, REPLY, Entry
+from memory.schema.profile import Profile
+from memory.schema.spans import DATE, DESCRIPTOR, PRONOUN, SPEAKER
 from memory.store.session import Session
 
 FOCUS = 2  # for how many of the user's messages a loose pronoun is taken to mean the entity

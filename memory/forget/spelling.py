@@ -8,11 +8,11 @@ from functools import cache
 from memory.extract.dictionary import is_dictionary_word
 from memory.extract.known_names import name_keys
 from memory.extract.parsing import parse, parser
-from memory.extract.spans import DESCRIPTOR, GIVEN, NAME, PERSON, SPEAKER
 from memory.extract.tidy import fold
 from memory.forget.plan import Range
-from memory.resolve.profile import Profile
-from memory.resolve.protocol import Known, Link
+from memory.schema.links import Known, Link
+from memory.schema.profile import Profile
+from memory.schema.spans import DESCRIPTOR, GIVEN, NAME, PERSON, SPEAKER
 
 NO_LETTER_BEFORE, NO_LETTER_AFTER = r"(?<![^\W\d_])", r"s?(?![^\W\d_])"
 MOST_NAMESAKES = 200

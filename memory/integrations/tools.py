@@ -9,8 +9,8 @@ from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import BaseTool, StructuredTool
 
 from memory.integrations.turn import for_run
-from memory.recall.budget import QUARTERS, leading, shorten
-from memory.recall.marking import FRAME_COST, inert, iso_days, safe_name, section
+from memory.recall.summary.budget import QUARTERS, leading, shorten
+from memory.recall.summary.marking import FRAME_COST, inert, iso_days, safe_name, section
 from memory.records import Entity, Fact
 
 if TYPE_CHECKING:

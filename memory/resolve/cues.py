@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import groupby
 
-from memory import wordlists
-from memory.extract import roles
-from memory.extract.spans import DESCRIPTOR, NAME, PERSON, PRONOUN, Span
+from memory.lang import roles, wordlists
 from memory.resolve.wording import Wording
+from memory.schema.spans import DESCRIPTOR, NAME, PERSON, PRONOUN, Span
 
 # In a pattern's text each person is one private-use character, so a cue needs no parse.
 FIRST_MARK, MOST_MARKS = 0xE000, 64
@@ -39,7 +38,7 @@ class Cue:
 
 @cache
 def _patterns() -> list[tuple[re.Pattern[str], str, bool]]:
-    table = wordlists.load(__package__, "cues")
+    table = wordlists.load("role_cues")
     pieces = table["pieces"] | _SLOTS
     return [
         (re.compile(re.sub(r"\{([a-z]+)}", lambda m: pieces[m[1]], pattern)), word, is_stated)

@@ -5,12 +5,12 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from memory.extract import roles
-from memory.extract.spans import DESCRIPTOR, NAME, NAMED_TYPES, ORGANIZATION, PERSON, PRONOUN, Span
-from memory.resolve.given import is_given_name
-from memory.resolve.things import is_generic
+from memory.lang import roles
+from memory.resolve.names.given import is_given_name
+from memory.resolve.names.things import is_generic
+from memory.resolve.names.words import listed
 from memory.resolve.wording import REACH, Wording
-from memory.resolve.words import listed
+from memory.schema.spans import DESCRIPTOR, NAME, NAMED_TYPES, ORGANIZATION, PERSON, PRONOUN, Span
 
 _ADVERBS = f"(?:(?:{'|'.join(sorted(listed('adverbs')))}) )*"
 _IS = rf"(?: is| was|['’]s| has been| will be| ?=|s) {_ADVERBS}"

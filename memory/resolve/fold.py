@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from memory.extract.spans import DATE, GIVEN, NAME, PERSON, PLACE, SPEAKER, Span
-from memory.resolve import keys, places
-from memory.resolve.given import is_short_for
-from memory.resolve.people import title_gender, title_of
-from memory.resolve.profile import Held, Profile
-from memory.resolve.protocol import Link
-from memory.resolve.words import form_of
+from memory.resolve.names import keys, places
+from memory.resolve.names.given import is_short_for
+from memory.resolve.names.people import title_gender, title_of
+from memory.resolve.names.words import form_of
+from memory.schema.links import Link
+from memory.schema.profile import Held, Profile
+from memory.schema.spans import DATE, GIVEN, NAME, PERSON, PLACE, SPEAKER, Span
 
 MOST_FORMS, MOST_ROLES, MOST_CONTEXT = 20, 12, 40
 

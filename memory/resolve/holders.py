@@ -2,17 +2,16 @@
 
 from dataclasses import dataclass, replace
 
-from memory.extract import roles
-from memory.extract.roles import KIN, NOUN, Phrase
-from memory.extract.spans import PERSON
-from memory.resolve import ties
-from memory.resolve.given import usual_gender
-from memory.resolve.keys import hint_key, role_keys
-from memory.resolve.people import given_name, main_forms
-from memory.resolve.profile import Held, Profile
-from memory.resolve.protocol import CREATED, MERGED, REVIEW, SELF, UNRESOLVED
-from memory.resolve.scene import Decision, Scene
-from memory.resolve.words import form_of
+from memory.lang import kinship, roles
+from memory.lang.roles import KIN, NOUN, Phrase
+from memory.resolve.names.given import usual_gender
+from memory.resolve.names.keys import hint_key, role_keys
+from memory.resolve.names.people import given_name, main_forms
+from memory.resolve.names.words import form_of
+from memory.resolve.state import Decision, State
+from memory.schema.links import CREATED, MERGED, REVIEW, SELF, UNRESOLVED
+from memory.schema.profile import Held, Profile
+from memory.schema.spans import PERSON
 
 SURE, LIKELY, TIED = 0.95, 0.9, 0.85
 _RANKS = dict.fromkeys(("eldest", "oldest", "elder", "older"), "eldest")
@@ -52,48 +51,52 @@ def likely_gender(profile: Profile) -> str:
     return next(filter(None, map(usual_gender, names)), "")
 
 
-def conflicts(scene: Scene, claim: Claim, profile: Profile) -> str:
+def conflicts(state: State, claim: Claim, profile: Profile) -> str:
     """How firmly the entity's roles rule this one out: "kin", "other" or ""."""
     if claim.owner is None or claim.phrase.role.group == NOUN:
         return ""
     found = ""
     for word, owner, _, turn, _ in profile.roles:
-        is_same_owner = scene.current_id(owner) == claim.owner
-        if is_same_owner and ties.can_be_both(word, claim.word):
+        is_same_owner = state.current_id(owner) == claim.owner
+        if is_same_owner and kinship.can_be_both(word, claim.word):
             return ""
-        if is_same_owner and ties.group(word) != NOUN and "former" not in (turn, claim.phrase.turn):
-            are_kin = map(ties.is_family, (word, claim.word))
+        if (
+            is_same_owner
+            and kinship.group(word) != NOUN
+            and "former" not in (turn, claim.phrase.turn)
+        ):
+            are_kin = map(kinship.is_family, (word, claim.word))
             found = "kin" if any(are_kin) else found or "other"
     return found
 
 
-def have_conflicting_roles(scene: Scene, a: Profile, b: Profile) -> bool:
-    claims = (Claim(roles.read_phrase(held[0]), scene.current_id(held[1])) for held in a.roles)
-    return any(conflicts(scene, claim, b) for claim in claims)
+def have_conflicting_roles(state: State, a: Profile, b: Profile) -> bool:
+    claims = (Claim(roles.read_phrase(held[0]), state.current_id(held[1])) for held in a.roles)
+    return any(conflicts(state, claim, b) for claim in claims)
 
 
-def holds(scene: Scene, claim: Claim, profile: Profile) -> bool:
-    words = (claim.word, *ties.akin(claim.word))
-    return any(held[0] in words and _is_owned(scene, held, claim) for held in profile.roles)
+def holds(state: State, claim: Claim, profile: Profile) -> bool:
+    words = (claim.word, *kinship.akin(claim.word))
+    return any(held[0] in words and _is_owned(state, held, claim) for held in profile.roles)
 
 
-def _is_owned(scene: Scene, held: Held, claim: Claim) -> bool:
-    owner = scene.current_id(held[1])
+def _is_owned(state: State, held: Held, claim: Claim) -> bool:
+    owner = state.current_id(held[1])
     if claim.owner is None:
         return claim.phrase.role.group != KIN or owner in (SELF, None) or claim.word == "baby"
     return owner == claim.owner or (owner is None and claim.phrase.role.group != KIN)
 
 
-def _holders(scene: Scene, claim: Claim, words: tuple[str, ...]) -> list[Holder]:
+def _holders(state: State, claim: Claim, words: tuple[str, ...]) -> list[Holder]:
     """Those who hold it, the last to be given it first."""
     keys = [key for word in words for key in role_keys(word, claim.owner or SELF)]
     gender, found = claim.phrase.role.gender, []
-    for profile in scene.fetch(keys):
+    for profile in state.fetch(keys):
         if gender and gender_of(profile) not in ("", gender):
             continue
         for held in reversed(profile.roles):
-            if held[0] in words and _is_owned(scene, held, claim):
-                found.append((scene.current_id(held[1]), Holder(profile, *held[2:])))
+            if held[0] in words and _is_owned(state, held, claim):
+                found.append((state.current_id(held[1]), Holder(profile, *held[2:])))
                 break
     if claim.owner is not None and any(owner for owner, _ in found):
         # "The new aide" is still my aide, but a named holder of my own beats a stranger.
@@ -122,96 +125,96 @@ def _of_gender(holders: list[Holder], gender: str) -> list[Holder]:
     return surely or [holder for holder in holders if not likely_gender(holder.profile)]
 
 
-def _own(scene: Scene, claim: Claim) -> list[Holder]:
-    return _fitting(_holders(scene, claim, (claim.word,)), claim.phrase)
+def _own(state: State, claim: Claim) -> list[Holder]:
+    return _fitting(_holders(state, claim, (claim.word,)), claim.phrase)
 
 
-def _by_other_words(scene: Scene, claim: Claim) -> list[Holder]:
+def _by_other_words(state: State, claim: Claim) -> list[Holder]:
     """ "My partner" for my wife, and "my eldest daughter" for my eldest."""
-    found = _named(_holders(scene, claim, ties.akin(claim.word)))
+    found = _named(_holders(state, claim, kinship.akin(claim.word)))
     ranked = [h for h in found if any(held[0] in claim.phrase.which for held in h.profile.roles)]
     return ranked or _fitting(_of_gender(found, claim.phrase.role.gender), claim.phrase)
 
 
-def _direct(scene: Scene, word: str, owner: str | None) -> list[Holder]:
+def _direct(state: State, word: str, owner: str | None) -> list[Holder]:
     claim = Claim(roles.read_phrase("my " + word), owner)
-    found = _named(_own(scene, claim)) or _by_other_words(scene, claim) or _converse(scene, claim)
+    found = _named(_own(state, claim)) or _by_other_words(state, claim) or _converse(state, claim)
     return [holder for holder in found if holder.profile.id != owner]
 
 
-def _by_path(scene: Scene, claim: Claim) -> list[Holder]:
+def _by_path(state: State, claim: Claim) -> list[Holder]:
     """ "My niece" for my sister's daughter."""
     found = []
-    for first, second in ties.paths().get(claim.word, ()) if claim.owner else ():
+    for first, second in kinship.paths().get(claim.word, ()) if claim.owner else ():
         step = Claim(roles.read_phrase("my " + first), claim.owner)
-        for between in _holders(scene, step, (first, *ties.narrower(first)))[:4]:
-            found += _direct(scene, second, between.profile.id)
+        for between in _holders(state, step, (first, *kinship.narrower(first)))[:4]:
+            found += _direct(state, second, between.profile.id)
     return found
 
 
-def _converse(scene: Scene, claim: Claim) -> list[Holder]:
+def _converse(state: State, claim: Claim) -> list[Holder]:
     """ "Her husband" for the man whose wife she is."""
-    owner = scene.profile(claim.owner)
+    owner = state.profile(claim.owner)
     found = [
         Holder(other, (), turn, stated)
         for word, of, _, turn, stated in (owner.roles if owner else ())
-        if ties.are_converse(word, claim.word) and (other := scene.profile(of))
+        if kinship.are_converse(word, claim.word) and (other := state.profile(of))
     ]
     return _of_gender(_named(found), claim.phrase.role.gender)
 
 
-def _by_whole_path(scene: Scene, claim: Claim) -> list[Holder]:
+def _by_whole_path(state: State, claim: Claim) -> list[Holder]:
     """ "My sister's daughter" for my niece."""
-    owner, found = scene.profile(claim.owner), []
+    owner, found = state.profile(claim.owner), []
     for word, of, *_ in owner.roles if owner else ():
-        for whole, paths in ties.paths().items() if of else ():
-            if any(ties.covers(first, word) and last == claim.word for first, last in paths):
-                found += _direct(scene, whole, scene.current_id(of))
+        for whole, paths in kinship.paths().items() if of else ():
+            if any(kinship.covers(first, word) and last == claim.word for first, last in paths):
+                found += _direct(state, whole, state.current_id(of))
     return found
 
 
-def _by_hint(scene: Scene, claim: Claim) -> list[Holder]:
+def _by_hint(state: State, claim: Claim) -> list[Holder]:
     """ "The vet" for the one person who was said to be a vet."""
-    is_family = ties.is_family(claim.word)
+    is_family = kinship.is_family(claim.word)
     if claim.phrase.turn or (is_family and claim.owner != SELF):
         return []
-    words = (claim.word, *ties.broader(claim.word)) if is_family else (claim.word,)
+    words = (claim.word, *kinship.broader(claim.word)) if is_family else (claim.word,)
     if ranks := [word for word in (claim.word, *claim.phrase.which) if word in _RANKS]:
-        words = (_RANKS[ranks[0]],) if ties.covers("child", claim.word) else ()
+        words = (_RANKS[ranks[0]],) if kinship.covers("child", claim.word) else ()
     found = [
         Holder(profile, (), "", profile.last_seq)
-        for profile in scene.fetch([hint_key(word) for word in words])
-        if profile.name and not conflicts(scene, replace(claim, owner=SELF), profile)
-        if ranks or not any(ties.is_family(held[0]) for held in profile.roles)
-        if scene.age(profile) is not None or is_family or claim.owner in (SELF, None)
+        for profile in state.fetch([hint_key(word) for word in words])
+        if profile.name and not conflicts(state, replace(claim, owner=SELF), profile)
+        if ranks or not any(kinship.is_family(held[0]) for held in profile.roles)
+        if state.age(profile) is not None or is_family or claim.owner in (SELF, None)
     ]
     found = _of_gender(found, claim.phrase.role.gender)
     return found if len(found) == 1 else []
 
 
-def _candidates(scene: Scene, claim: Claim) -> list[Holder]:
+def _candidates(state: State, claim: Claim) -> list[Holder]:
     """The holders, by the surest route that leads to somebody with a name."""
-    own = _own(scene, claim)
+    own = _own(state, claim)
     if _named(own):
         return own
     for route in (_by_other_words, _converse, _by_path, _by_whole_path, _by_hint):
-        found = {h.profile.id: h for h in route(scene, claim) if h.profile.id != claim.owner}
+        found = {h.profile.id: h for h in route(state, claim) if h.profile.id != claim.owner}
         if found and not (own and own[0].turn == "new"):
             return list(found.values())
     return own
 
 
-def vacancy(scene: Scene, claim: Claim, is_naming: bool) -> Profile | None:
+def vacancy(state: State, claim: Claim, is_naming: bool) -> Profile | None:
     """The role with no name yet that a name given with this claim belongs to."""
     phrase = claim.phrase
     if phrase.article in ("a", "an", "this") and not (claim.owner and phrase.role.group == KIN):
         return None
-    holders = _fitting(_holders(scene, claim, (claim.word, *ties.akin(claim.word))), phrase)
+    holders = _fitting(_holders(state, claim, (claim.word, *kinship.akin(claim.word))), phrase)
     is_former = phrase.turn == "former"
     holders = [holder for holder in holders if (holder.turn == "former") == is_former]
     for rank, holder in enumerate(holders):
-        is_near = scene.age(holder.profile) is not None
-        if holder.profile.name or (rank and ties.is_single(claim.word) and not is_near):
+        is_near = state.age(holder.profile) is not None
+        if holder.profile.name or (rank and kinship.is_single(claim.word) and not is_near):
             continue
         if phrase.turn in ("new", "other") and holder.turn != phrase.turn:
             continue
@@ -221,19 +224,19 @@ def vacancy(scene: Scene, claim: Claim, is_naming: bool) -> Profile | None:
     return None
 
 
-def decide_role(scene: Scene, claim: Claim, context: list[str]) -> Decision:
+def decide_role(state: State, claim: Claim, context: list[str]) -> Decision:
     """For a role that is said without a name."""
     phrase = claim.phrase
-    holders = _in_turn(scene, claim, _candidates(scene, claim))
+    holders = _in_turn(state, claim, _candidates(state, claim))
     if phrase.article in ("a", "an") and not (phrase.turn or claim.word in roles.listed("single")):
         holders = []  # "I have a cousin in Ghent" may be any cousin
     is_vague = claim.word in roles.listed("open") or phrase.role.group == NOUN
     if is_vague:
-        holders = [h for h in holders if _is_meant(scene, h, phrase, context)]
+        holders = [h for h in holders if _is_meant(state, h, phrase, context)]
     if not holders:
-        return _without_holder(scene, claim)
+        return _without_holder(state, claim)
     if len(holders) > 1:
-        holders = _narrow(scene, claim, holders, context)
+        holders = _narrow(state, claim, holders, context)
     best = holders[0].profile
     if len(holders) == 1:
         return Decision(MERGED, "the holder of the role", best.id, LIKELY if is_vague else SURE)
@@ -243,18 +246,18 @@ def decide_role(scene: Scene, claim: Claim, context: list[str]) -> Decision:
     return Decision(REVIEW, "several people have this role", None, TIED, named)
 
 
-def _is_meant(scene: Scene, holder: Holder, phrase: Phrase, context: list[str]) -> bool:
-    if scene.age(holder.profile) is not None:
+def _is_meant(state: State, holder: Holder, phrase: Phrase, context: list[str]) -> bool:
+    if state.age(holder.profile) is not None:
         return True
     is_described = not set(phrase.which).isdisjoint(holder.which)
     return is_described or not set(context).isdisjoint(holder.profile.context)
 
 
-def _in_turn(scene: Scene, claim: Claim, holders: list[Holder]) -> list[Holder]:
+def _in_turn(state: State, claim: Claim, holders: list[Holder]) -> list[Holder]:
     current = [holder for holder in holders if holder.turn != "former"]
     turn = claim.phrase.turn
     if turn == "former":
-        earlier = current[1:] if ties.is_single(claim.word) else []
+        earlier = current[1:] if kinship.is_single(claim.word) else []
         past = sorted([h for h in holders if h not in current] + earlier, key=lambda h: -h.stated)
         return past[:1]
     if turn == "new" and claim.phrase.article in ("a", "an"):
@@ -262,39 +265,43 @@ def _in_turn(scene: Scene, claim: Claim, holders: list[Holder]) -> list[Holder]:
             holder for holder in current[:1] if holder.turn == "new" and not holder.profile.name
         ]
     if turn == "new":
-        has_changed = len(holders) > 1 and ties.is_single(claim.word)
+        has_changed = len(holders) > 1 and kinship.is_single(claim.word)
         return [
-            h for h in current[:1] if h.turn == "new" or has_changed or scene.age(h.profile) == 0
+            h for h in current[:1] if h.turn == "new" or has_changed or state.age(h.profile) == 0
         ]
     if turn == "other":
         return sorted(current, key=lambda h: h.profile.last_seq)[:-1]
     return current or (holders if claim.owner is None else [])
 
 
-def _narrow(scene: Scene, claim: Claim, holders: list[Holder], context: list[str]) -> list[Holder]:
+def _narrow(state: State, claim: Claim, holders: list[Holder], context: list[str]) -> list[Holder]:
     kinds = {holder.which for holder in holders}
-    if claim.owner is not None and ties.is_single(claim.word) and (len(kinds) == 1 or () in kinds):
+    if (
+        claim.owner is not None
+        and kinship.is_single(claim.word)
+        and (len(kinds) == 1 or () in kinds)
+    ):
         return [h for h in holders if not h.which or claim.phrase.which][:1] or holders[:1]
     if claim.owner is None and holders[0].turn == "new":
         return holders[:1]
     shared = [len(set(context) & set(holder.profile.context)) for holder in holders]
     holders = [h for h, count in zip(holders, shared, strict=True) if count == max(shared)]
-    near = [holder for holder in holders if scene.age(holder.profile) is not None]
-    if ties.is_single(claim.word):
+    near = [holder for holder in holders if state.age(holder.profile) is not None]
+    if kinship.is_single(claim.word):
         return sorted(near or holders, key=lambda holder: -holder.profile.last_seq)[:1]
-    ages = sorted(scene.age(holder.profile) or 0 for holder in near)
+    ages = sorted(state.age(holder.profile) or 0 for holder in near)
     if len(near) > 1 and ages[0] <= 2 and ages[1] > ages[0] + 1:
-        return [min(near, key=lambda holder: scene.age(holder.profile) or 0)]
+        return [min(near, key=lambda holder: state.age(holder.profile) or 0)]
     return near or holders
 
 
-def _without_holder(scene: Scene, claim: Claim) -> Decision:
+def _without_holder(state: State, claim: Claim) -> Decision:
     role, article = claim.phrase.role, claim.phrase.article
-    for profile in scene.in_window() if article == "the" else ():
+    for profile in state.in_window() if article == "the" else ():
         if profile.type == role.type and _is_described(profile, claim):
             return Decision(MERGED, "a recent name that fits the role", profile.id, LIKELY)
-    if claim.phrase.turn == "former" and role.word in ties.narrower("partner"):
-        exes = _holders(scene, replace(claim, phrase=roles.read_phrase("my ex")), ("ex",))
+    if claim.phrase.turn == "former" and role.word in kinship.narrower("partner"):
+        exes = _holders(state, replace(claim, phrase=roles.read_phrase("my ex")), ("ex",))
         if exes:
             return Decision(MERGED, "the holder of the role", exes[0].profile.id, LIKELY)
     if role.type != PERSON and claim.owner is None:

@@ -4,8 +4,23 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from memory.extract import roles
-from memory.extract.spans import (
+from memory.lang import kinship, roles
+from memory.resolve.equations import is_firm_as
+from memory.resolve.holders import Claim, decide_role, gender_of, holds, vacancy
+from memory.resolve.names import places
+from memory.resolve.names.clues import Clues
+from memory.resolve.names.decide import decide_name
+from memory.resolve.names.keys import name_key
+from memory.resolve.names.naming import found, just_described, link_alias, link_name
+from memory.resolve.names.people import title_of
+from memory.resolve.names.words import form_of
+from memory.resolve.passage import Passage, is_somebody
+from memory.resolve.pronouns.decide import MOST_LOOKED_AT, decide_pronoun
+from memory.resolve.state import STATED, Decision, State
+from memory.resolve.wording import SUBJECT
+from memory.schema.links import CREATED, MERGED, SELF, UNRESOLVED, Link
+from memory.schema.profile import Profile
+from memory.schema.spans import (
     DESCRIPTOR,
     NAME,
     NAMED_TYPES,
@@ -16,21 +31,6 @@ from memory.extract.spans import (
     SPEAKER,
     Span,
 )
-from memory.resolve import places, ties
-from memory.resolve.clues import Clues
-from memory.resolve.equations import is_firm_as
-from memory.resolve.holders import Claim, decide_role, gender_of, holds, vacancy
-from memory.resolve.keys import name_key
-from memory.resolve.names import decide_name
-from memory.resolve.naming import found, just_described, link_alias, link_name
-from memory.resolve.passage import Passage, is_somebody
-from memory.resolve.people import title_of
-from memory.resolve.profile import Profile
-from memory.resolve.pronouns import MOST_LOOKED_AT, decide_pronoun
-from memory.resolve.protocol import CREATED, MERGED, SELF, UNRESOLVED, Link
-from memory.resolve.scene import STATED, Decision, Scene
-from memory.resolve.wording import SUBJECT
-from memory.resolve.words import form_of
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -42,73 +42,73 @@ _OF_A_BODY = (" at ", " of ", " from ", " at the ")
 
 
 class Message:
-    def __init__(self, scene: Scene, doc: "Doc") -> None:
-        self.scene, spans = scene, scene.utterance.spans
+    def __init__(self, state: State, doc: "Doc") -> None:
+        self.state, spans = state, state.utterance.spans
         self.passage = Passage(doc, spans)
         self.wording, self.equations = self.passage.wording, self.passage.equations
         self.waiting: set[Span] = set()
         self.me: str | None = SELF
         if spans and spans[0].kind == SPEAKER:
-            decision = decide_name(scene, spans[0], Clues(type=PERSON, is_speaker=True))
+            decision = decide_name(state, spans[0], Clues(type=PERSON, is_speaker=True))
             own = replace(decision, founds=True)  # a speaker is always somebody
-            self.me = link_name(scene, spans[0], own, {}).entity_id
+            self.me = link_name(state, spans[0], own, {}).entity_id
 
     def resolve(self) -> None:
         for span in self.passage.spans:
             self._link(span)
         for span in self.passage.spans:
-            if _is_vague(span) and self.scene.links[span].action == UNRESOLVED:
-                del self.scene.links[span]
+            if _is_vague(span) and self.state.links[span].action == UNRESOLVED:
+                del self.state.links[span]
 
     def _link(self, span: Span) -> Link | None:
-        is_open = span not in self.scene.links and span not in self.waiting
+        is_open = span not in self.state.links and span not in self.waiting
         if is_open and len(self.waiting) < DEEPEST:
             self.waiting.add(span)
             {PRONOUN: self._pronoun, DESCRIPTOR: self._role}.get(span.kind, self._name)(span)
             self.waiting.remove(span)
-        return self.scene.links.get(span)
+        return self.state.links.get(span)
 
     def _profile(self, span: Span | None) -> Profile | None:
         link = self._link(span) if span else None
-        return self.scene.profile(link.entity_id) if link else None
+        return self.state.profile(link.entity_id) if link else None
 
     def _id(self, span: Span | None) -> str | None:
         link = self._link(span) if span else None
-        return self.scene.current_id(link.entity_id) if link else None
+        return self.state.current_id(link.entity_id) if link else None
 
     def _traits(self, span: Span) -> dict[str, Any]:
         wording, hints = self.wording, self.passage.hints.get(span)
         return {"part": wording.part(span), "context": wording.context(span), "hints": hints}
 
     def _pronoun(self, span: Span) -> None:
-        scene = self.scene
+        state = self.state
         if roles.pronouns().get(span.text.lower()) == "self":
             who = "the user" if self.me == SELF else "the speaker"
-            scene.record(span, Decision(MERGED, who, self.me, 1.0), {})
+            state.record(span, Decision(MERGED, who, self.me, 1.0), {})
             return
         name = next((n for n, p in self.equations.namings.items() if p == span), None)
         prior = self.passage.before(span, MOST_LOOKED_AT)
-        decision = decide_pronoun(scene, self.wording, span, prior, bool(name))
-        profile = scene.profile(decision.entity_id)
+        decision = decide_pronoun(state, self.wording, span, prior, bool(name))
+        profile = state.profile(decision.entity_id)
         # "Her name is Lena" of nobody nameless: the pronoun follows the name.
         if not (profile and not profile.name) and (named := self._profile(name)):
             decision = Decision(MERGED, "the name is given with it", named.id, STATED)
         if decision.entity_id is None and (held := self._profile(self.passage.roles_of.get(span))):
             decision = Decision(MERGED, "the role is given with it", held.id, STATED)
         traits = self._traits(span) if decision.entity_id else {}
-        if (holder := scene.profile(decision.entity_id)) and (claim := self._cued(span)):
+        if (holder := state.profile(decision.entity_id)) and (claim := self._cued(span)):
             traits.update(_role_traits(claim), stated=True)
             self._fill(claim, holder)
-        scene.record(span, decision, traits)
+        state.record(span, decision, traits)
 
     def _fill(self, claim: Claim, holder: Profile) -> None:
-        hidden = vacancy(self.scene, claim, True)
+        hidden = vacancy(self.state, claim, True)
         if hidden and hidden.id != holder.id:
-            self.scene.join(hidden, holder, "the role was given a holder")
+            self.state.join(hidden, holder, "the role was given a holder")
 
     def _fill_if_first(self, claim: Claim, holder: Profile) -> None:
         """A holder found by inference was also meant when the role was used before."""
-        if not holds(self.scene, claim, holder) and claim.word not in roles.listed("open"):
+        if not holds(self.state, claim, holder) and claim.word not in roles.listed("open"):
             self._fill(claim, holder)
 
     def _cued(self, span: Span) -> Claim | None:
@@ -127,11 +127,11 @@ class Message:
 
     def _inherited(self, claim: Claim) -> Claim:
         """Somebody's successor has the role that they had."""
-        last = self.scene.profile(claim.owner) if claim.word in roles.listed("heirs") else None
+        last = self.state.profile(claim.owner) if claim.word in roles.listed("heirs") else None
         for word, owner, which, *_ in reversed(last.roles if last else ()):
-            if not ties.is_family(word):
+            if not kinship.is_family(word):
                 phrase = replace(roles.read_phrase("the " + word), which=which, turn="new")
-                return Claim(phrase, self.scene.current_id(owner))
+                return Claim(phrase, self.state.current_id(owner))
         return claim
 
     def _owner(self, span: Span, phrase: roles.Phrase) -> str | None:
@@ -144,8 +144,8 @@ class Message:
             if is_body and self.wording.lower[span.end : body.start] in _OF_A_BODY:
                 return self._id(body)
         word = phrase.role.word
-        is_personal = ties.is_family(word) or word == "boss"
-        return self.me if is_personal and (not phrase.article or ties.is_single(word)) else None
+        is_personal = kinship.is_family(word) or word == "boss"
+        return self.me if is_personal and (not phrase.article or kinship.is_single(word)) else None
 
     def _possessor(self, span: Span) -> str | None:
         first = span.text.lower().split()[0]
@@ -165,16 +165,18 @@ class Message:
         if has and has["other"]:
             return self._id(next(iter(self.passage.before(span, 1)), None))
         is_open = phrase.role.word in roles.listed("open") and not phrase.which
-        is_listed = ties.is_family(phrase.role.word) and ", and " in self.wording.before(span)[-6:]
+        is_listed = (
+            kinship.is_family(phrase.role.word) and ", and " in self.wording.before(span)[-6:]
+        )
         is_mine = has or is_listed or is_open or phrase.turn == "new"
         return self.me if is_mine and phrase.role.group != roles.NOUN else None
 
     def _role(self, span: Span) -> None:
-        scene, claim = self.scene, self._claim(span)
+        state, claim = self.state, self._claim(span)
         traits = self._traits(span) | _role_traits(claim)
         holder = self.equations.holders.get(span)
         link = self._link(holder) if holder else None
-        profile = scene.profile(link.entity_id) if link else None
+        profile = state.profile(link.entity_id) if link else None
         if holder and profile and profile.id != claim.owner and _suits(profile, claim):
             if holder.kind == PRONOUN or self.passage.roles_of[holder] != span:
                 self._fill(claim, profile)
@@ -185,17 +187,17 @@ class Message:
         elif claim.owner is None and _needs_owner(claim.phrase, traits["part"]):
             decision = Decision(UNRESOLVED, "its owner is not known")
         else:
-            decision = decide_role(scene, claim, traits["context"])
-            if (holder_now := scene.profile(decision.entity_id)) and holder_now.name:
+            decision = decide_role(state, claim, traits["context"])
+            if (holder_now := state.profile(decision.entity_id)) and holder_now.name:
                 self._fill_if_first(claim, holder_now)
-        scene.record(span, found(scene, span, decision), traits)
+        state.record(span, found(state, span, decision), traits)
 
     def _name(self, span: Span) -> None:
-        scene, wording = self.scene, self.wording
+        state, wording = self.state, self.wording
         named = self._profile(self.equations.aliases.get(span))
         clues, traits = self._clues(span), self._traits(span)
         if full := self._profile(self.equations.restated.get(span)):
-            scene.record(span, Decision(MERGED, "the full name follows", full.id, STATED), traits)
+            state.record(span, Decision(MERGED, "the full name follows", full.id, STATED), traits)
             return
         traits.update(region=clues.region, origin=clues.origin)
         if claim := self._cued(span):
@@ -203,7 +205,7 @@ class Message:
         if span.type == PLACE and (word := wording.word_before_of(span)):
             traits["place_kind"] = places.kind_of(form_of(span.text, PLACE), word)
         if named and named.name:
-            link_alias(scene, span, named, traits)
+            link_alias(state, span, named, traits)
             return
         hidden = named or self._nameless(span, clues)
         if hidden and span.type in NAMED_TYPES and not clues.claim:
@@ -213,11 +215,11 @@ class Message:
         typed = replace(span, type=PERSON) if is_mistyped else span
         if self._is_next_firm(typed):
             typed, clues = replace(span, type=ORGANIZATION), replace(clues, type=ORGANIZATION)
-        decision = decide_name(scene, typed, clues)
+        decision = decide_name(state, typed, clues)
         if decision.action == CREATED and span.type == PERSON and not (hidden or clues.claim):
-            hidden = just_described(scene, wording, span, clues, traits["hints"] or [])
+            hidden = just_described(state, wording, span, clues, traits["hints"] or [])
         traits["introduced"] = clues.is_named or (decision.action == CREATED and bool(clues.claim))
-        link_name(scene, span, decision, traits, hidden, typed.type)
+        link_name(state, span, decision, traits, hidden, typed.type)
 
     def _is_next_firm(self, span: Span) -> bool:
         """In "left Halvex for Quillon", Quillon is a firm even if a small town has that name."""
@@ -225,22 +227,22 @@ class Message:
         if last is None or last.type != ORGANIZATION:
             return False
         form = form_of(span.text, PLACE)
-        is_known = any(p.type == PLACE for p in self.scene.fetch([name_key(form)]))
+        is_known = any(p.type == PLACE for p in self.state.fetch([name_key(form)]))
         return not (is_known or places.is_well_known(form))
 
     def _nameless(self, span: Span, clues: Clues) -> Profile | None:
         """The role with no name yet that this name is given to."""
-        scene, role = self.scene, self.passage.roles_of.get(span)
+        state, role = self.state, self.passage.roles_of.get(span)
         if clues.claim:
             between = self.wording.lower[role.end : span.start] if role else ""
-            return vacancy(scene, clues.claim, len(between) > 3)
+            return vacancy(state, clues.claim, len(between) > 3)
         if pronoun := self.equations.namings.get(span):
             profile = self._profile(pronoun)
             return profile if profile and not profile.name else None
         gives = _GIVES_NAME.match(self.wording.before(span))
         said = self.wording.lower[max(0, span.start - 200) : span.start]
         if gives and (span.type == PERSON if not gives[1] else "name" in said):
-            near = [p for p in scene.in_window() if not p.name and scene.age(p) in (0, 1)]
+            near = [p for p in state.in_window() if not p.name and state.age(p) in (0, 1)]
             return near[0] if near else None
         return None
 
@@ -250,7 +252,7 @@ class Message:
         if not (claim and claim.owner):
             claim = self._cued(span) or claim
         is_person = span.type == PERSON
-        apart, beside = self.passage.others(span, self.scene.links)
+        apart, beside = self.passage.others(span, self.state.links)
         follows_role = bool(role and role.end <= span.start)
         shorter = [short for short, full in self.equations.restated.items() if full == span]
         is_typed = claim and span.type in NAMED_TYPES and not (role and is_firm_as(role, span))

@@ -5,13 +5,13 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from memory.extract import roles
-from memory.extract.spans import DATE, NAME, PERSON, PRONOUN, SPEAKER, Span
+from memory.lang import roles
 from memory.resolve.cues import Cue, find_cues
 from memory.resolve.equations import find_equations
-from memory.resolve.given import FEMALE, MALE
-from memory.resolve.protocol import Link
+from memory.resolve.names.given import FEMALE, MALE
 from memory.resolve.wording import OWNER, SUBJECT, Wording
+from memory.schema.links import Link
+from memory.schema.spans import DATE, NAME, PERSON, PRONOUN, SPEAKER, Span
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc

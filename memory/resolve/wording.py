@@ -5,10 +5,10 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from memory.extract.sentences import sentences
-from memory.extract.spans import DATE, NAME, ORGANIZATION, PERSON, PLACE, Span
-from memory.resolve import places
-from memory.resolve.words import listed, plain
+from memory.lang.sentences import sentences
+from memory.resolve.names import places
+from memory.resolve.names.words import listed, plain
+from memory.schema.spans import DATE, NAME, ORGANIZATION, PERSON, PLACE, Span
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from memory.extract.protocol import Name
+from memory.schema.extractor import Name
 from memory.store.codec import dump
 from memory.store.table import UserTable
 

@@ -6,11 +6,11 @@ from datetime import date, datetime, time
 from functools import cache, lru_cache
 from typing import Any, TypeVar
 
-from memory.extract.spans import Span
-from memory.facts.protocol import Claim, Statement
-from memory.log import Entry
-from memory.resolve.profile import Profile
-from memory.resolve.protocol import Link
+from memory.schema.links import Link
+from memory.schema.log import Entry
+from memory.schema.profile import Profile
+from memory.schema.spans import Span
+from memory.schema.statements import Claim, Statement
 from memory.store.database import Row
 
 T = TypeVar("T")

@@ -4,7 +4,7 @@ import uuid
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from memory.log import Entry
+from memory.schema.log import Entry
 from memory.store.codec import ENTRY_COLUMNS, dump, entry_from
 from memory.store.schema import USER_TABLES
 from memory.store.table import UserTable

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
-from memory.log import Entry
+from memory.schema.log import Entry
 from memory.store.codec import ENTRY_COLUMNS, entry_from
 from memory.store.database import Connection
 from memory.store.table import ALL, UserTable

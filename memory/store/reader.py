@@ -6,10 +6,10 @@ from dataclasses import replace
 from datetime import date
 from functools import cache
 
-from memory.library import Heard
-from memory.log import Entry
-from memory.resolve.profile import Profile
-from memory.resolve.protocol import Link
+from memory.schema.library import Heard
+from memory.schema.links import Link
+from memory.schema.log import Entry
+from memory.schema.profile import Profile
 from memory.store.codec import (
     ENTRY_COLUMNS,
     LINK_COLUMNS,

@@ -4,11 +4,11 @@ import json
 from collections.abc import Collection, Iterable, Sequence
 from datetime import date
 
-from memory.facts.protocol import Statement
-from memory.library import Heard
-from memory.log import Entry
-from memory.resolve.profile import Profile
-from memory.resolve.protocol import Link
+from memory.schema.library import Heard
+from memory.schema.links import Link
+from memory.schema.log import Entry
+from memory.schema.profile import Profile
+from memory.schema.statements import Statement
 from memory.store.codec import LINK_COLUMNS, dump, dump_statements, link_row, pack
 from memory.store.database import Row
 from memory.store.reader import KEY_LENGTH, Reader

@@ -157,7 +157,7 @@ def test_a_failing_resolver_gates_no_write(memory, monkeypatch):
         raise KeyError("broken")
 
     with monkeypatch.context() as patch:
-        patch.setattr("memory.derive.linking.resolve", broken)
+        patch.setattr("memory.runtime.derive.linking.resolve", broken)
         [id] = say(memory, "Lunch with Liesel.")
     assert [(m.text, m.entity_id) for m in memory.mentions(id)] == [("Liesel", None)]
     assert (memory.stats()["resolution_failures"], memory.stats()["parked"]) == (1, 0)

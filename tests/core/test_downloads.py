@@ -6,7 +6,8 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
-from memory import EntityMemory, ResourceError, Settings, downloads, models
+from memory import EntityMemory, ResourceError, Settings
+from memory.models import downloads, pretrained
 
 CONTENT = b"weights " * 1000
 HASH = hashlib.sha256(CONTENT).hexdigest()
@@ -70,7 +71,7 @@ def test_two_starts_fetch_once(cache):
 
 
 def test_a_named_folder_needs_no_fetch(tmp_path, monkeypatch):
-    folder = models.load_pipeline("en_core_web_md", ("ner",)).path
+    folder = pretrained.load_pipeline("en_core_web_md", ("ner",)).path
     monkeypatch.setenv("ENTITY_MEMORY_CACHE", str(tmp_path / "cache"))
     with EntityMemory(
         ":memory:", "ana", Settings(pipeline=str(folder), embeddings=False)

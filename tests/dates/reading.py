@@ -1,7 +1,7 @@
 from datetime import datetime
 
 from memory import Settings
-from memory.dates import find_dates
+from memory.extract.dates import find_dates
 from memory.extract.parsing import parse
 
 THURSDAY = datetime(2026, 3, 12, 10)

@@ -4,8 +4,8 @@ from datetime import date, datetime, time, timedelta, timezone
 
 import pytest
 
-from memory import wordlists
-from memory.dates.feasts import day_in_year
+from memory.extract.dates.feasts import day_in_year
+from memory.lang import wordlists
 from tests.dates.reading import dates_in, written
 
 
@@ -71,7 +71,7 @@ def test_the_country_places_holidays_and_seasons(text, country, days):
 
 
 def test_the_holidays_package_still_has_each_name():
-    table = wordlists.load("memory.dates", "holidays")
+    table = wordlists.load("holidays")
     listed = {names: entry for names, entry in table.items() if "listed" in entry}
     assert listed
     assert [names for names, entry in listed.items() if not day_in_year(entry, 2025)] == []

@@ -4,8 +4,8 @@ from itertools import pairwise
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from memory.dates.chart import RULES
-from memory.dates.lexer import lexicon
+from memory.extract.dates.chart import RULES
+from memory.extract.dates.lexer import lexicon
 from tests.dates.reading import dates_in
 
 NUMBERS = "0 1 00 12 13 31 99 366 2026 9999 0th 3rd 99th 0/0 3/4 1.5 24:00 '99 90s 00000000 ٣ ²"

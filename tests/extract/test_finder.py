@@ -2,7 +2,7 @@ import pytest
 
 from memory import EntityMemory, Name, Settings
 from memory.extract.parsing import pack_parse, parse, pieces_of, unpack_parse
-from memory.extract.sentences import sentences
+from memory.lang.sentences import sentences
 from tests.support import Capitals, say
 
 

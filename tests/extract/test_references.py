@@ -3,8 +3,8 @@ import pytest
 from memory import Settings
 from memory.extract.parsing import parse
 from memory.extract.references import find_references
-from memory.extract.roles import read_phrase
-from memory.extract.spans import Span
+from memory.lang.roles import read_phrase
+from memory.schema.spans import Span
 
 
 def found(text, kind):

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memory import EntityMemory
-from memory.facts.asking import is_question
+from memory.lang.asking import is_question
 from tests.facts.cast import Cast, links, told
 from tests.support import THURSDAY, only
 

@@ -6,7 +6,7 @@ from langchain_core.utils.function_calling import convert_to_openai_tool
 
 from memory import EntityMemory, Settings
 from memory.integrations import memory_tools
-from memory.recall.budget import count_tokens
+from memory.recall.summary.budget import count_tokens
 
 AT = datetime(2026, 3, 12, 9)
 

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
-from memory.downloads import cache_folder, cached
+from memory.models.downloads import cache_folder, cached
 
 REPOSITORY = "HuggingFaceTB/SmolLM2-360M-Instruct"
 FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")

@@ -26,10 +26,10 @@ def story():
     return memory
 
 
-class Roster:
+class EntityLists:
     """Finds exactly the names that it is given."""
 
-    version = "roster"
+    version = "lists"
 
     def __init__(self, types):
         self.types = types
@@ -53,8 +53,8 @@ def crowd():
         chance.sample(words, 200),
     )
     types = dict.fromkeys(people, "person") | dict.fromkeys(firms, "organization")
-    roster = Roster(types | dict.fromkeys(places, "place"))
-    memory = EntityMemory(":memory:", "ana", Settings(embeddings=False, strategy="exact"), roster)
+    lists = EntityLists(types | dict.fromkeys(places, "place"))
+    memory = EntityMemory(":memory:", "ana", Settings(embeddings=False, strategy="exact"), lists)
     for n in range(300):
         firm, place = (
             pool[n if n < 200 else int(200 * chance.random() ** 3)] for pool in (firms, places)

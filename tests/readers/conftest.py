@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from memory.readers import read_messages
+from memory.files.readers import read_messages
 
 
 @pytest.fixture

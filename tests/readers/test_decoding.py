@@ -1,7 +1,7 @@
 import pytest
 
 from memory import InputError
-from memory.readers import read_text
+from memory.files.readers import read_text
 
 TEXT = "I met Zoë in Malmö.\nIt cost €5.\n"
 

@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from memory import InputError
-from memory.readers import FORMATS
+from memory.files.readers import FORMATS
 
 TABLE = 'at,thread,speaker,text\n2026-03-02 09:00,home,Bo,"Hi, ""you""\nagain"\n,,,ok\n'
 OPENAI = [

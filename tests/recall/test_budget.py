@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memory.recall.budget import cost, count_tokens, leading, shorten
+from memory.recall.summary.budget import cost, count_tokens, leading, shorten
 from tests.support import THURSDAY, say
 
 QUERIES = ["", "Who have I told you about?", "What is my locker code?", "Did Greta Oduya ring?"]

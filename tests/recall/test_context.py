@@ -2,7 +2,7 @@ import re
 from datetime import datetime, timedelta
 
 from memory import EntityMemory
-from memory.recall.budget import count_tokens
+from memory.recall.summary.budget import count_tokens
 from tests.support import PATIENCE, THURSDAY, Gate, say
 
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memory.recall.marking import inert
+from memory.recall.summary.marking import inert
 from tests.support import THURSDAY, say
 
 MARKUP = [

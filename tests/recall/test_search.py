@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from memory import EntityMemory, Settings
-from memory.recall import corpus
-from memory.recall.embedder import load_embedder
-from memory.recall.terms import terms
+from memory.models.embedder import load_embedder
+from memory.recall.search import corpus
+from memory.recall.search.terms import terms
 from tests.support import THURSDAY, say
 
 KEYWORDS_ONLY = Settings(embeddings=False)

@@ -2,10 +2,10 @@
 
 import pytest
 
-from memory.resolve.levels import Level, Veto
-from memory.resolve.people import compare_people
-from memory.resolve.things import compare_things
-from memory.resolve.words import form_of
+from memory.resolve.names.levels import Level, Veto
+from memory.resolve.names.people import compare_people
+from memory.resolve.names.things import compare_things
+from memory.resolve.names.words import form_of
 
 # The new name, the known names, and the verdict.
 PEOPLE = [

@@ -2,7 +2,7 @@
 
 import pytest
 
-from memory.resolve.levels import Level, Veto
+from memory.resolve.names.levels import Level, Veto
 
 
 def _each(names, type):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from memory.resolve.levels import Level, Veto
+from memory.resolve.names.levels import Level, Veto
 
 # After the first: the same name, a typo, and a surname alone.
 VARIANTS = "[Tamsin Okoro] rang. / [TAMSIN OKORO] rang. / [Tamisn Okoro] rang. / [Okoro] rang."

@@ -5,8 +5,10 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from memory import EntityMemory, intake, limits
-from memory.log import MESSAGE
+from memory import EntityMemory
+from memory.runtime import intake
+from memory.schema import inputs
+from memory.schema.log import MESSAGE
 from memory.store.schema import MIGRATIONS
 from tests.support import THURSDAY, only, say
 
@@ -23,7 +25,7 @@ def fill(memory):
     memory.merge(only(memory, "Wren Adair").id, only(memory, "Wren Oduya").id)
     say(memory.for_user("bo"), "Dorrit lives in Ghent.")
     with memory._engine.store.write("cy") as session:  # it stays queued: no worker is woken
-        intake.enter(session, [limits.new_entry(MESSAGE, "We flew to Lisbon.", THURSDAY)])
+        intake.enter(session, [inputs.new_entry(MESSAGE, "We flew to Lisbon.", THURSDAY)])
 
 
 if __name__ == "__main__":

@@ -1,5 +1,0 @@
-"""Find the dates in a message and count them from when it was written."""
-
-from memory.dates.finder import DateSpan, find_dates
-
-__all__ = ["DateSpan", "find_dates"]

@@ -1,0 +1,1 @@
+"""What the memory knows of English: word lists, sentences, stems and role words."""

@@ -1,0 +1,1 @@
+"""Find the sentences that bear on a query."""

@@ -1,0 +1,1 @@
+"""Fill a token budget with what a turn needs."""

@@ -1,0 +1,1 @@
+"""Decide which entity a name is."""

@@ -1,0 +1,1 @@
+"""Run the stages: the queue, the worker, decisions and rebuilds."""

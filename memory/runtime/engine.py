@@ -1,0 +1,181 @@
+"""What all users of one open memory share: the database, the pipeline and the worker."""
+
+import logging
+import math
+import threading
+import time
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
+from os import PathLike
+from typing import TYPE_CHECKING
+
+from memory.errors import ResourceError
+from memory.runtime.pipeline import Batch, Pipeline, unchanged
+from memory.runtime.worker import Worker
+from memory.schema.extractor import Extractor
+from memory.schema.inputs import checked_text
+from memory.schema.log import Entry
+from memory.settings import Settings
+from memory.store.database import open_database
+from memory.store.session import Store
+
+if TYPE_CHECKING:
+    from memory.recall.search.index import SearchIndex
+
+BATCH_ENTRIES = 64
+BATCH_CHARACTERS = 30_000
+BACK_OFF = (0.1, 0.5)  # seconds before each further attempt; then the message is parked
+POLL = 0.05  # seconds between looks at work that another process does
+SERVE_POLL = 0.2
+INDEXES_KEPT = 256
+
+
+class Engine:
+    def __init__(
+        self, db: str | PathLike[str], settings: Settings, extractor: Extractor | None
+    ) -> None:
+        self.settings = settings
+        self.database = open_database(db)
+        self.store = Store(self.database)
+        self.pipeline = Pipeline(self.store, settings, extractor)
+        self.stages = self.pipeline.stages
+        self.process: Callable[[Batch], None] = self.pipeline.run
+        self.worker = Worker(self._step)
+        self.closed = False
+        self._suspect_until: dict[str, int] = {}  # by user: a failed batch goes one at a time
+        self._indexes: OrderedDict[str, SearchIndex] = OrderedDict()
+        self._index_lock = threading.Lock()
+
+    @property
+    def extractor(self) -> Extractor:
+        return self.pipeline.extractor or self.pipeline.local_extractor
+
+    @extractor.setter
+    def extractor(self, extractor: Extractor) -> None:
+        self.pipeline.extractor = extractor
+
+    def warm_up(self) -> None:
+        """Load the models and the word lists, by running a message through a scratch memory."""
+        from memory import EntityMemory
+
+        with EntityMemory(":memory:", "warm-up", self.settings) as scratch:
+            scratch.add("My sister Ann moves to Paris on Monday.")
+            scratch.context("Where does Ann live?")
+            scratch.ask("Where does Ann live?")
+
+    def index(self, user: str) -> "SearchIndex":
+        from memory.recall.search.index import SearchIndex
+
+        with self._index_lock:
+            index = self._indexes.pop(user, None) or SearchIndex(self.settings)
+            self._indexes[user] = index
+            if len(self._indexes) > INDEXES_KEPT:
+                self._indexes.popitem(last=False)
+            return index
+
+    def drop_index(self, user: str) -> None:
+        with self._index_lock:
+            self._indexes.pop(user, None)
+
+    def flush(
+        self, user: str, timeout: float | None, progress: Callable[[int], None] | None = None
+    ) -> bool:
+        """Wait for the entries queued so far. Without a time-out, trouble is raised."""
+        deadline = math.inf if timeout is None else time.monotonic() + timeout
+        old_trouble = self.worker.trouble(user)
+        with self.store.read(user) as session:
+            left, last = session.queue.waiting()
+        while left:
+            mark = self.worker.wake(user)
+            if (trouble := self.worker.trouble(user)) and trouble is not old_trouble:
+                if timeout is None:
+                    raise ResourceError(f"{trouble} The messages are kept.") from trouble
+                return False
+            if (remaining := deadline - time.monotonic()) <= 0:
+                return False
+            self.worker.wait(mark, min(remaining, 1.0))
+            with self.store.read(user) as session:
+                left, _ = session.queue.waiting(last)
+            if progress:
+                progress(left)
+        return True
+
+    def serve(self, stop: threading.Event) -> None:
+        """Work on every user's queue until told to stop, through any outage of the database."""
+        is_down = False
+        while not stop.is_set():
+            try:
+                for user in self.store.users_with_work():
+                    self.worker.wake(user)
+                is_down = False
+            except ResourceError as error:
+                if not is_down:
+                    logging.getLogger("memory").warning("%s Trying again.", error)
+                is_down = True
+            stop.wait(SERVE_POLL)
+        self.worker.stop(self.settings.wait)
+
+    def close(self, finish: bool = True) -> None:
+        if self.closed:
+            return
+        self.closed = True
+        try:
+            for user in self.worker.users() if finish else ():
+                self.flush(user, math.inf)
+        except ResourceError as error:
+            logging.getLogger("memory").warning("%s Queued work is kept for the next start.", error)
+        finally:
+            self.worker.stop(self.settings.wait if finish else 1.0)
+            self.database.close()
+
+    def _step(self, user: str) -> float | None:
+        with self.database.claim(user) as is_claimed:
+            with self.store.read(user) as session:
+                head = session.queue.head(2 * BATCH_ENTRIES)
+            if not head:
+                self._suspect_until.pop(user, None)
+                return None
+            if not is_claimed:
+                return POLL
+            first, attempts = head[0]
+            is_suspect = attempts or first.seq <= self._suspect_until.get(user, 0)
+            queued = [first] if is_suspect else [entry for entry, _ in head]
+            entries = batch_of(queued)
+            rest = queued[len(entries) :]
+            try:
+                self.process(Batch(user, entries, rest and batch_of(rest)))
+            except ResourceError:
+                raise  # no fault of the message
+            except Exception as error:  # any extractor may fail in any way
+                if len(entries) > 1:
+                    self._suspect_until[user] = entries[-1].seq
+                    return 0
+                return self._fail(user, first, attempts, error)
+            if index := self._indexes.get(user):
+                with self.store.read(user) as session:
+                    index.refresh(session.derived)
+            return 0
+
+    def _fail(self, user: str, entry: Entry, attempts: int, error: Exception) -> float:
+        cause = checked_text(f"{type(error).__name__}: {error}"[:500])
+        park = attempts >= len(BACK_OFF)
+        with self.store.write(user) as session:
+            if unchanged(session, [entry]):  # or the error might quote forgotten text
+                session.queue.fail(entry.seq, cause, park)
+        if not park:
+            return BACK_OFF[attempts]
+        logging.getLogger("memory").warning(
+            "Message %s is stored but could not be processed (%s). Mend the cause, then retry.",
+            *(entry.id, cause),
+        )
+        return 0
+
+
+def batch_of(entries: Sequence[Entry]) -> list[Entry]:
+    """The first entries, as many as make one batch."""
+    batch, room = [entries[0]], BATCH_CHARACTERS - len(entries[0].text)
+    for entry in entries[1:BATCH_ENTRIES]:
+        if (room := room - len(entry.text)) < 0:
+            break
+        batch.append(entry)
+    return batch
