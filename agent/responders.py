@@ -58,7 +58,7 @@ class BuiltInResponder:
 
 def _small_talk(text: str) -> str | None:
     words = " ".join(re.findall(r"\w+", text.lower()))
-    replies = wordlists.load(__package__, "small_talk")["replies"]
+    replies = wordlists.load("small_talk")["replies"]
     return next((each["text"] for each in replies if re.fullmatch(each["pattern"], words)), None)
 
 
