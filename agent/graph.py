@@ -16,8 +16,9 @@ from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
+from agent.built_in import BuiltInResponder
 from agent.prompt import Part, build_prompt
-from agent.responders import BuiltInResponder, ModelResponder, Request
+from agent.responders import ModelResponder, Request
 from agent.turn import Turn
 from memory import EntityMemory, InputError
 from memory.integrations.turn import for_run
@@ -70,7 +71,16 @@ def build_graph(
         own, thread, at = for_run(memory, config), _thread(config), state["at"]
         turn = _turn(config)
         turn.message_id, turn.prompt = state["message_id"], list(state["prompt"])
-        request = Request(own, turn.prompt, thread, at, state["behind"], turn.streaming)
+        request = Request(
+            own,
+            _said(state),
+            turn.message_id,
+            turn.prompt,
+            thread,
+            at,
+            state["behind"],
+            turn.streaming,
+        )
         try:
             # Storing is idempotent. Whoever has seen a word of the reply can rely on the message.
             turn.relay(responder.reply(request), first=lambda: remember(state, config))

@@ -1,7 +1,6 @@
-"""The two ways to answer: a chat model, or the memory by itself."""
+"""Answer with a chat model."""
 
 import json
-import re
 from collections.abc import Generator
 from dataclasses import dataclass
 from datetime import datetime
@@ -23,12 +22,8 @@ from agent.prompt import Part
 from agent.turn import Piece
 from memory import EntityMemory, InputError, ResourceError
 from memory.integrations import memory_tools
-from memory.lang import wordlists
-from memory.recall.answer import is_question
 
 TOOL_ROUNDS = 3
-ACKNOWLEDGEMENT = "Noted."
-BEHIND = "Memory is behind, so your latest messages may be missing from this."
 
 Model = Runnable[LanguageModelInput, AIMessage]
 
@@ -36,30 +31,13 @@ Model = Runnable[LanguageModelInput, AIMessage]
 @dataclass(frozen=True, slots=True)
 class Request:
     memory: EntityMemory
+    text: str  # the user's message
+    message_id: str
     prompt: list[Part]  # a responder keeps it up to date with what it sends
     thread: str
     at: datetime
     behind: bool
     streaming: bool
-
-
-class BuiltInResponder:
-    """Answers questions from the store and acknowledges the rest."""
-
-    def reply(self, request: Request) -> Generator[Piece, None, None]:
-        text = request.prompt[-1].text
-        if (pleasantry := _small_talk(text)) or not is_question(text):
-            yield Piece(pleasantry or ACKNOWLEDGEMENT)
-            return
-        yield Piece(request.memory.ask(text, at=request.at, thread=request.thread).text)
-        if request.behind:
-            yield Piece(f" {BEHIND}")
-
-
-def _small_talk(text: str) -> str | None:
-    words = " ".join(re.findall(r"\w+", text.lower()))
-    replies = wordlists.load("small_talk")["replies"]
-    return next((each["text"] for each in replies if re.fullmatch(each["pattern"], words)), None)
 
 
 class ModelResponder:
