@@ -1,0 +1,36 @@
+"""Turn a user's file into text, however their editor or spreadsheet saved it."""
+
+import io
+from os import PathLike
+from pathlib import Path
+
+from memory.errors import InputError
+
+# Left to choose among all encodings, the library misreads short files.
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+
+
+def read_text(path: str | PathLike[str]) -> str:
+    """The file's text, with no byte-order mark and with `\\n` line ends."""
+    return decode(read_bytes(path), str(path))
+
+
+def read_bytes(path: str | PathLike[str]) -> bytes:
+    try:
+        return Path(path).expanduser().read_bytes()
+    except FileNotFoundError as error:
+        raise InputError(f"There is no file {path}. Check the path.") from error
+    except IsADirectoryError as error:
+        raise InputError(f"{path} is a folder. Name a file inside it.") from error
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"Can't read {path}: {cause}. Check the path and its rights.") from error
+
+
+def decode(data: bytes, name: str) -> str:
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(data, cp_isolation=ENCODINGS).best()
+    if match is None:
+        raise InputError(f"{name} is not a text file that can be read. Save it as UTF-8 text.")
+    return io.StringIO(str(match), newline=None).read()
