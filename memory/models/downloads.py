@@ -5,9 +5,14 @@ import os
 import shutil
 from collections.abc import Callable
 from pathlib import Path
-from typing import BinaryIO, cast
+from tempfile import TemporaryDirectory
 
 from memory.errors import ResourceError
+
+CHANNEL = "conda-forge"
+# A stalled server must not hold the lock for ever.
+PATIENCE = 30  # seconds
+SLOWEST = 50_000  # bytes a second
 
 
 def cache_folder() -> Path:
@@ -40,7 +45,8 @@ def cached(name: str, fill: Callable[[Path, Path], None], otherwise: str) -> Pat
                 finally:
                     shutil.rmtree(scratch, ignore_errors=True)
     except Exception as error:  # the download clients share no error class
-        cause = (str(error).splitlines() or [type(error).__name__])[0].rstrip(".")
+        root = error.__cause__ or error
+        cause = (str(root).splitlines() or [type(root).__name__])[0].rstrip(".")
         raise ResourceError(
             f"Could not fetch {name} into {target.parent}: {cause}. "
             f"Check the network and that folder, then try again, or {otherwise}."
@@ -55,18 +61,6 @@ def check_hash(path: Path, sha256: str) -> None:
         raise ResourceError(f"{path.name} has SHA-256 {found}, not the expected {sha256}")
 
 
-def save(path: Path, size: int | None, sha256: str, download: Callable[[BinaryIO], None]) -> None:
-    """Let `download` write the file, with a progress bar, and check what arrived."""
-    from tqdm import tqdm
-
-    with (
-        path.open("wb") as file,
-        tqdm.wrapattr(file, "write", total=size, desc=f"Fetching {path.name}", leave=False) as bar,
-    ):
-        download(cast(BinaryIO, bar))
-    check_hash(path, sha256)
-
-
 def fetch_conda_package(spec: str, sha256: str, folder: Path) -> None:
     """Unpack a `noarch` package of conda-forge into the folder."""
     import asyncio
@@ -74,36 +68,44 @@ def fetch_conda_package(spec: str, sha256: str, folder: Path) -> None:
 
     from rattler import Client, Gateway
     from rattler.package_streaming import download_to_writer, extract
+    from tqdm import tqdm
 
-    def fetch() -> None:
-        gateway = Gateway(cache_dir=folder / "index")
-        [records] = asyncio.run(gateway.query(["conda-forge"], ["noarch"], [spec], recursive=False))
+    async def fetch() -> None:
+        # rattler's time-out is for a whole request, so it has to allow for the size.
+        gateway = Gateway(cache_dir=folder / "index", client=Client(timeout=2 * PATIENCE))
+        [records] = await gateway.query([CHANNEL], ["noarch"], [spec], recursive=False)
         record = next((r for r in records if r.sha256 and r.sha256.hex() == sha256), None)
         if record is None:
             raise ResourceError(f"conda-forge lists no {spec} with the expected hash")
-        archive = folder / record.file_name
-        save(
-            archive,
-            record.size,
-            sha256,
-            lambda file: asyncio.run(download_to_writer(Client(), record.url, file)),
-        )
+        archive, title = folder / record.file_name, f"Fetching {record.file_name}"
+        client = Client(timeout=PATIENCE + (record.size or 0) // SLOWEST)
+        with (
+            archive.open("wb") as file,
+            tqdm.wrapattr(file, "write", total=record.size, desc=title, leave=False) as bar,
+        ):
+            await download_to_writer(client, record.url, bar)
+        check_hash(archive, sha256)
         extract(archive, folder / "unpacked")
 
     # A notebook's own thread already runs an event loop.
     with ThreadPoolExecutor(1) as thread:
-        thread.submit(fetch).result()
+        thread.submit(asyncio.run, fetch()).result()
 
 
 def fetch_hub_file(repository: str, name: str, sha256: str, target: Path) -> None:
     """Copy one file of a Hugging Face model to `target`."""
-    from huggingface_hub import get_session, hf_hub_url
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # read when the library loads
+    from huggingface_hub import hf_hub_download
 
-    def download(file: BinaryIO) -> None:
-        url = hf_hub_url(repository, name)
-        with get_session().stream("GET", url, follow_redirects=True, timeout=60) as response:
-            response.raise_for_status()
-            for chunk in response.iter_bytes():
-                file.write(chunk)
-
-    save(target, None, sha256, download)
+    with TemporaryDirectory(dir=target.parent) as scratch:
+        # Unless forced, it spends minutes retrying a server that can't be reached.
+        path = hf_hub_download(
+            repository,
+            name,
+            local_dir=scratch,
+            token=False,
+            force_download=True,
+            etag_timeout=PATIENCE,
+        )
+        check_hash(Path(path), sha256)
+        Path(path).replace(target)
