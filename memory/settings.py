@@ -18,6 +18,7 @@ from pydantic import (
     StrictFloat,
     StrictInt,
     StringConstraints,
+    TypeAdapter,
     ValidationError,
 )
 from pydantic.dataclasses import dataclass
@@ -95,6 +96,7 @@ def _explain(error: ValidationError, cls: type[Any]) -> str:
 
 _PLAINER = {
     "bool_type": "it must be true or false",
+    "bool_parsing": "it must be true or false",
     "int_type": "it must be a whole number",
     "sequence_str": "it must be text in a list",
     "dataclass_type": "it must be a table, such as {names = [...]}",
@@ -176,6 +178,14 @@ class Settings:
     def confidence_floor(self, type: str) -> float:
         own = self.types.get(type, _UNTUNED).min_confidence
         return self.min_confidence if own is None else own
+
+
+def settings_from_text(values: Mapping[str, object]) -> Settings:
+    """For formats in which numbers, true and false are written as text."""
+    try:
+        return TypeAdapter(Settings).validate_python(values, strict=False)
+    except ValidationError as error:
+        raise InputError(_explain(error, Settings)) from None
 
 
 _UNTUNED = TypeSettings()

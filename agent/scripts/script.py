@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
-from typing import Any
 
 from agent.scripts.actions import KEYS as ACTION_KEYS
 from agent.scripts.actions import Action, read_action
@@ -13,6 +12,7 @@ from agent.scripts.expectations import Expectation, read_expectations
 from memory import InputError, Settings
 from memory.files.readers.yaml_values import Value, read_yaml
 from memory.schema.spans import DATE, NAMED_TYPES
+from memory.settings import settings_from_text
 
 # Fixed, so that a script gives the same result on any day.
 DEFAULT_START = datetime(2026, 1, 5, 9, 0)
@@ -65,9 +65,9 @@ def read_script(path: Path) -> Script:
 
 def _settings(value: Value) -> Settings:
     given = value.fields(Settings.__dataclass_fields__)
-    values: dict[str, Any] = {key: setting.plain() for key, setting in given.items()}
+    values = {key: setting.plain() for key, setting in given.items()}
     try:
-        return Settings(**values)
+        return settings_from_text(values)
     except InputError as error:
         raise value.error(str(error)) from error
 

@@ -7,7 +7,8 @@ from pathlib import Path
 from memory.errors import InputError
 
 # Left to choose among all encodings, the library misreads short files.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+UNMARKED_UTF_16 = ["utf_16_le", "utf_16_be"]  # likewise, unless the bytes hold a zero
 
 
 def read_text(path: str | PathLike[str]) -> str:
@@ -30,7 +31,9 @@ def read_bytes(path: str | PathLike[str]) -> bytes:
 def decode(data: bytes, name: str) -> str:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data, cp_isolation=ENCODINGS).best()
+    encodings = ENCODINGS + UNMARKED_UTF_16 if b"\0" in data else ENCODINGS
+    match = from_bytes(data, cp_isolation=encodings).best()
     if match is None:
         raise InputError(f"{name} is not a text file that can be read. Save it as UTF-8 text.")
-    return io.StringIO(str(match), newline=None).read()
+    # Joined files hold several marks, and old Windows tools end a file with Ctrl-Z.
+    return io.StringIO(str(match), newline=None).read().replace("\ufeff", "").removesuffix("\x1a")

@@ -20,17 +20,10 @@ def test_joined_files_lose_their_marks(tmp_path):
     assert read_text(tmp_path / "a") == TEXT * 2
 
 
-@pytest.mark.parametrize(
-    ("data", "problem"),
-    [
-        ("ok\nПривет всем".encode("cp1251"), "line 2.*UTF-8"),
-        (b"%PDF-1.7 words", "not a text file"),
-        (TEXT.encode("utf-16")[:-1], "damaged at byte"),
-    ],
-)
-def test_other_bytes_are_refused(tmp_path, data, problem):
+@pytest.mark.parametrize("data", ["ok\nПривет всем".encode("cp1251"), TEXT.encode("utf-16")[:-1]])
+def test_other_bytes_are_refused(tmp_path, data):
     (tmp_path / "a").write_bytes(data)
-    with pytest.raises(InputError, match=problem):
+    with pytest.raises(InputError, match="Save it as UTF-8"):
         read_text(tmp_path / "a")
 
 

@@ -1,6 +1,5 @@
-import io
 import json
-import zipfile
+import re
 from datetime import UTC, datetime
 
 import pytest
@@ -9,6 +8,7 @@ from hypothesis import strategies as st
 
 from memory import InputError
 from memory.files.readers import FORMATS
+from tests.files.samples import left_out, said, zipped
 
 TABLE = 'at,thread,speaker,text\n2026-03-02 09:00,home,Bo,"Hi, ""you""\nagain"\n,,,ok\n'
 OPENAI = [
@@ -44,7 +44,7 @@ def conversation(current="d"):
 
 def test_text_has_a_message_a_line(read):
     rows = read("a.txt", 'Hi, there\n\n  Me: "quoted\nok')
-    assert [(row.text, row.where, row.at) for row in rows] == [
+    assert [(row.text, row.where[-6:], row.at) for row in rows] == [
         ("Hi, there", "line 1", None),
         ('Me: "quoted', "line 3", None),
         ("ok", "line 4", None),
@@ -59,7 +59,7 @@ def test_json_lines_keep_their_fields(read):
     line = '{"text": "Hi", "at": "2026-03-02T09:00Z", "thread": 7, "speaker": "Bo", "id": "m-1"}'
     (row,) = read("a.jsonl", f'\n{line}\n{{"role": "assistant", "text": "no"}}')
     assert (row.text, row.thread, row.speaker, row.id) == ("Hi", "7", "Bo", "m-1")
-    assert (row.at, row.where) == (datetime(2026, 3, 2, 9, tzinfo=UTC), "line 2")
+    assert (row.at, row.where[-6:]) == (datetime(2026, 3, 2, 9, tzinfo=UTC), "line 2")
 
 
 @pytest.mark.parametrize(
@@ -109,13 +109,66 @@ def test_chatgpt_follows_the_current_branch_and_keeps_times(read):
 
 
 def test_chatgpts_zip_is_read_unpacked(read):
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        archive.writestr("conversations.json", json.dumps([conversation()]))
-        archive.writestr("user.json", "{}")
-    assert texts(read("export.zip", packed.getvalue())) == ["Plan a trip", "To Ghent"]
+    packed = zipped({"conversations.json": [conversation()], "user.json": {}, "file-1.txt": "No"})
+    assert texts(read("export.zip", packed)) == ["Plan a trip", "To Ghent"]
     with pytest.raises(InputError, match="can't be unpacked"):
-        read("export.zip", packed.getvalue()[:-30])
+        read("export.zip", packed[:-30])
+
+
+def test_a_zip_inside_a_zip_is_read(read):
+    inner = zipped({"conversations-000.json": [conversation()]})
+    outer = zipped({"User Online Activity/Conversations.zip": inner, "report.html": "<html>"})
+    assert texts(read("export.zip", outer)) == ["Plan a trip", "To Ghent"]
+
+
+def test_chatgpts_replies_are_kept_and_the_rest_is_accounted_for(reading):
+    trip = conversation("e")
+    trip["mapping"]["e"] = node("d", "assistant", "search('Ghent')", 1772442040, recipient="web")
+    found = reading("a.json", [trip])
+    assert said(found) == [(None, "Plan a trip"), ("reply", "Where to?"), (None, "To Ghent")]
+    assert left_out(found) == [
+        ("message 'h'", "hidden in ChatGPT"),
+        ("message 'e'", "a system or tool message"),
+        ("message 'c'", "edited away or regenerated"),
+    ]
+
+
+def test_claudes_export_keeps_both_sides(reading):
+    turns = [
+        {"uuid": "m-1", "sender": "human", "text": "Hi", "created_at": "2026-03-02T09:00:00Z"},
+        {"uuid": "m-2", "sender": "assistant", "text": "Hello"},
+    ]
+    found = reading("a.json", [{"uuid": "c-1", "name": "Greeting", "chat_messages": turns}])
+    assert (said(found), found.formats) == ([(None, "Hi"), ("reply", "Hello")], {"claude": 1})
+    assert {row.thread for row in found.rows} == {"c-1"}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '// mine\n[\n  {"text": "a"}, // first\n  {"text": "b",},\n]',
+        '{\n  "text": "a"\n}\n{\n  "text": "b"\n}',
+        '{"text": "a"},\n# a remark\n{"text": "b"},',
+    ],
+)
+def test_json_as_people_and_tools_leave_it(read, content):
+    assert texts(read("a.json", content)) == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    "notes",
+    [
+        "Call Odile.\nBook Ghent.\nTo pack:\ntext, date\nPay Bo.",
+        "Call Odile.\nBook Ghent.\nnote, id\nPay Bo, twice.\nRest.",
+    ],
+)
+def test_a_line_of_notes_is_not_taken_for_a_header(read, notes):
+    assert texts(read("a.txt", notes)) == notes.split("\n")
+
+
+def test_the_lines_above_a_header_are_accounted_for(reading):
+    found = reading("a.csv", "My notes\n\n" + TABLE)
+    assert left_out(found) == [("line 1", "a line above the table's header")]
 
 
 def test_the_format_can_be_named(read):
@@ -132,19 +185,35 @@ def test_the_format_can_be_named(read):
         ("a.jsonl", '{"text": 5}', "line 1: 5 is not text"),
         ("a.jsonl", '{"text": "a", "role": "boss"}', "line 1: the role 'boss'"),
         ("a.jsonl", '{"format": "entity-memory", "version": 1}', "line 1: .* import"),
-        ("a.json", '[{"text": "a"},\n{"text": "b"}', "line 2: the list has no closing"),
-        ("a.json", "[" * 100_000, "line 1: .* nested too deeply"),
-        ("a.json", [{"title": "Trip", "mapping": {"a": 1}}], "line 1: .*'Trip' is damaged"),
-        ("a.json", [{"mapping": {"a": node(None, "usr", "Hi", 0)}}], "line 1.* role 'usr'"),
+        ("a.json", '[{"text": "a"},\n{"text": "b"}', "line 2: .* that it is whole"),
+        ("a.json", "[" * 100_000, "line 1: .*nested too deeply"),
+        ("a.json", [{"title": "Trip", "mapping": {"a": 1}}], "item 1: .*'Trip' is damaged"),
+        ("a.json", [{"mapping": {"a": node(None, "usr", "Hi", 0)}}], "item 1.* role 'usr'"),
         ("a.csv", 'id,text\n1,"a\nb"\n2,c,d', "line 4: .* 3 cells"),
         ("a.csv", 'id,text\n1,"open\n2,b', "line 2: the quotes"),
         ("a.csv", "when,what\n1,2", "line 1: no column is named text"),
     ],
     ids=lambda value: str(value)[:30],
 )
-def test_a_bad_row_is_named_by_its_line(read, name, content, problem):
-    with pytest.raises(InputError, match=f"{name}, {problem}"):
-        read(name, content)
+def test_a_bad_row_is_named_by_its_place(reading, name, content, problem):
+    try:
+        [told] = [f"{one.where}: {one.reason}" for one in reading(name, content).skipped]
+    except InputError as error:  # nothing else could be read
+        told = str(error)
+    assert re.search(f"{name}, {problem}", told)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.jsonl", '{"text": "a"}\n{"text": [\n{"text": 5}\n{"text": "c"}'),
+        ("a.csv", 'at,text\n,a\nsoon,b\n,"open\n,c'),
+    ],
+)
+def test_bad_rows_do_not_refuse_the_rest(reading, name, content):
+    found = reading(name, content)
+    assert texts(found.rows) == ["a", "c"]
+    assert [one.is_error for one in found.skipped] == [True, True]
 
 
 KEYS = st.sampled_from(
@@ -170,7 +239,7 @@ VALUES = st.recursive(
 FILES = st.binary() | VALUES.map(json.dumps) | st.text(',;"\n\t\0a1').map("at,text\n".__add__)
 
 
-@settings(max_examples=200, suppress_health_check=list(HealthCheck))
+@settings(max_examples=300, derandomize=True, suppress_health_check=list(HealthCheck))
 @given(FILES, st.sampled_from([None, *FORMATS]))
 def test_any_file_gives_messages_or_an_error_that_names_it(read, content, format):
     try:

@@ -1,7 +1,5 @@
 import pytest
 
-from memory import InputError
-
 
 def ids(rows):
     return [row.id for row in rows]
@@ -30,11 +28,15 @@ def test_row_numbers_are_not_ids(read):
     assert ids(read("a.csv", "id,text\n1,Hi")) != ids(read("b.csv", "id,text\n1,Bye"))
 
 
-def test_a_files_own_id_names_one_message(read):
+def test_a_files_own_id_names_one_message(read, reading):
     assert ids(read("a.csv", "id,text\nm-1,Hi\nm-1,Hi")) == ["m-1"]
     assert ids(read("a.csv", "id,thread,text\nm-1,a,Hi\nm-1,b,Bye")) == ["m-1", "b/m-1"]
-    with pytest.raises(InputError, match=r"line 3: the id 'm-1' is also on line 2"):
-        read("a.csv", "id,text\nm-1,Hi\nm-1,Bye")
+    [clash] = reading("a.csv", "id,text\nm-1,Hi\nm-1,Bye").skipped
+    assert clash.where.endswith("line 3") and "the id 'm-1' is also on line 2" in clash.reason
+
+
+def test_a_reply_takes_no_id_from_a_message(read):
+    assert ids(read("a.csv", "id,role,text\nm-1,assistant,Hello\nm-1,user,Hi")) == ["m-1"]
 
 
 def test_ingesting_again_adds_only_what_is_new(memory, tmp_path):

@@ -32,11 +32,12 @@ def test_ingest_keeps_times_resumes_and_adds_nothing_twice(db, tmp_path):
         assert names(memory, "person") == ["Odile"]
 
 
-def test_a_bad_row_is_named_and_nothing_is_added(memory, tmp_path):
-    path = write_rows(tmp_path / "chat.jsonl", [*ROWS, {"text": "x" * 200_001}])
-    with pytest.raises(InputError, match=r"line 4.*over the limit"):
-        memory.ingest(path)
-    assert memory.messages() == []
+def test_an_over_long_message_is_named_and_the_rest_is_added(memory, tmp_path, caplog):
+    too_long = {"text": "x" * 200_001}
+    with pytest.raises(InputError, match=r"line 1.*over the limit"):
+        memory.ingest(write_rows(tmp_path / "one.jsonl", [too_long]))
+    assert memory.ingest(write_rows(tmp_path / "chat.jsonl", [*ROWS, too_long])) == 2
+    assert "line 4: A message of 200,001 characters is over the limit" in caplog.text
 
 
 def test_ingest_gives_what_adding_one_by_one_gives(memory, tmp_path):

@@ -47,11 +47,11 @@ def read(tmp_path):
         ("steps:\n- say: She is in room #4", 2, "would drop the text"),
         ("steps:\n- say: !important news", 2, "as a tag"),
         ("steps:\n- say: Hi\n  reply:\n  - People: Noor", 4, "must be text"),
-        ('steps:\n- say: "Hi\n- say: Ho\n', 2, "not YAML"),
+        ('steps:\n- say: "Hi\n- say: Ho\n', 4, "quoted scalar from line 2"),
         ("steps:\n\t- say: Hi", 2, "not tabs"),
-        ("steps: &loop\n- *loop", 1, "refers to itself"),
-        ("steps: []\n---\nsteps: []", 2, "a second document"),
-        ("steps:\n- say: a\x07", 2, "control character"),
+        ("steps: &loop\n- *loop", 1, "must hold"),
+        ("settings: &loop\n  types: *loop\nsteps: []", 2, "recursive"),
+        ("steps: []\n---\nsteps: []", 2, "a single document"),
         ("history: lots\nsteps: [reviews: []]", 1, "whole number"),
         ("settings:\n  dayfirst: true\nsteps: []", 2, "Did you mean day_first?"),
         ("settings: {day_first: maybe}\nsteps: []", 1, "true or false"),
@@ -61,6 +61,11 @@ def test_a_mistake_is_named_with_its_line(read, text, line, told):
     with pytest.raises(InputError) as raised:
         read(text)
     assert f"s.yaml:{line}: " in str(raised.value) and told in str(raised.value)
+
+
+def test_a_control_character_is_named(read):
+    with pytest.raises(InputError, match=r"s\.yaml is not YAML.*#x0007"):
+        read("steps:\n- say: a\x07")
 
 
 @pytest.mark.parametrize("word", ["no", "Yes", "null", "007", "1.10", "9:30", "2026-03-12", "~"])

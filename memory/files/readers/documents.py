@@ -1,87 +1,86 @@
-"""JSON in its usual shapes: a message a line, lists of messages, and ChatGPT's trees."""
+"""JSON in its usual shapes: a message a line, lists of messages, and Claude's export."""
 
 import json
 import re
 from collections.abc import Iterator
 from typing import Any
 
+import pyjson5
+
+from memory.files.readers.chatgpt import current_branch
 from memory.files.readers.records import (
     BadRowError,
+    Item,
     Record,
     field_of,
     names_for,
     record_of,
     roles,
     show,
+    text_of,
 )
+from memory.files.readers.sources import Source
+from memory.files.report import Skipped
 
 DECODER = json.JSONDecoder(strict=False)  # lets tabs and line breaks stand inside strings
-BETWEEN = re.compile(r"(?:[\s,\x1e]|(?://|#)[^\n]*)*")
+VALUE = re.compile(r"[^\s,]")
+GOES_ON = re.compile(r".*[\[{]|\[\s*\{.*[^\]]|\{.*[^}],")  # the first line of a longer value
 SHAPE = 'Write each message like {"text": "..."} or {"role": "user", "content": "..."}.'
 
 
 def json_values(text: str) -> Iterator[tuple[str, Any]]:
-    """Each value at the top, or in a list at the top, with the line that it starts on."""
-    place = counted = item = 0
-    line, in_list = 1, False
-    while (place := skip_gap(text, place)) < len(text):
-        if text[place] == "[]"[in_list]:
-            place, in_list = place + 1, not in_list
-            continue
-        breaks = text.count("\n", counted, place)
-        line, counted, item = line + breaks, place, 1 if breaks else item + 1
-        where = f"line {line}" if item == 1 else f"line {line}, item {item}"
-        value, place = json_value(text, place, line)
+    """Each value at the top, with its place. A line that is not JSON comes as `Skipped`."""
+    start = end = 0
+    line = 1
+    while found := VALUE.search(text, end):
+        line += text.count("\n", start, found.start())
+        start, where = found.start(), f"line {line}"
+        try:
+            value, end = DECODER.raw_decode(text, start)
+        except (ValueError, RecursionError) as error:
+            end = text.find("\n", start) % (len(text) + 1)
+            first = text[start:end].strip()
+            if first in ("{", "[") or (line == 1 and GOES_ON.fullmatch(first)):
+                end, where = len(text), f"line {getattr(error, 'lineno', line)}"
+            value = by_hand(text[start:end], where, error)
         yield where, value
-    if in_list:
-        where = "line " + str(text.rstrip().count("\n") + 1)
-        raise BadRowError(
-            where, "the list has no closing ]. If the file is cut short, copy it again."
-        )
 
 
-def skip_gap(text: str, place: int) -> int:
-    gap = BETWEEN.match(text, place)
-    return gap.end() if gap else place
-
-
-def json_value(text: str, place: int, line: int) -> tuple[Any, int]:
+def by_hand(text: str, where: str, error: Exception) -> Any:
+    """JSON5 allows the comments and last commas that people leave in a file."""
     try:
-        return DECODER.raw_decode(text, place)
-    except json.JSONDecodeError as error:
-        # A line that is cut short is noticed only on the next one, so blame the line that began it.
-        one_a_line = text[place:].partition("\n")[0].strip() not in ("{", "[")
-        start = place if one_a_line else text.rfind("\n", 0, error.pos) + 1
-        shown = show(text[start : start + 200].partition("\n")[0].strip())
-        raise BadRowError(
-            f"line {line if one_a_line else error.lineno}",
-            f"{shown} is not valid JSON ({error.msg.removesuffix(' at').lower()}). "
-            "Check its quotes, commas and brackets, or use --format text if it is plain text.",
-        ) from error
-    except (ValueError, RecursionError) as error:
-        problem = f"this JSON is nested too deeply or has a number too long to read. {SHAPE}"
-        raise BadRowError(f"line {line}", problem) from error
+        values = pyjson5.decode(f"[{text}\n]")
+    except (pyjson5.Json5Exception, ValueError):
+        cause = getattr(error, "msg", "nested too deeply, or a number too long")
+        problem = (
+            f"this is not valid JSON ({cause.removesuffix(' at').lower()}). Check its quotes, "
+            "commas and brackets, and that it is whole. For plain text, use --format text."
+        )
+        return Skipped(where, problem, is_error=True)
+    return (values[0] if len(values) == 1 else values) if values else Skipped(where, "a comment")
 
 
-def read_json(text: str) -> Iterator[Record]:
-    for where, value in json_values(text):
-        yield from records_in(value, where)
+def read_json(source: Source) -> Iterator[Item]:
+    values = list(json_values(source.text))
+    for where, value in values:
+        is_whole_file = len(values) == 1 and isinstance(value, list)
+        yield from records_in(value, "" if is_whole_file else where)
 
 
-def read_chatgpt(text: str) -> Iterator[Record]:
-    for where, value in json_values(text):
-        if not isinstance(value, dict) or "mapping" not in value:
-            problem = "this is not a ChatGPT conversation: it has no `mapping`. Leave out --format."
-            raise BadRowError(where, problem)
-        yield from current_branch(value, where)
+def read_chatgpt(source: Source) -> Iterator[Item]:
+    if '"mapping"' not in source.text:
+        raise BadRowError("", "this is not ChatGPT's export. Leave out --format.")
+    return read_json(source)
 
 
-def records_in(value: Any, where: str, depth: int = 0) -> Iterator[Record]:
-    if isinstance(value, list) and depth < 5:
+def records_in(value: Any, where: str, depth: int = 0) -> Iterator[Item]:
+    if isinstance(value, Skipped):
+        yield value
+    elif isinstance(value, list) and depth < 5:
         for number, item in enumerate(value, 1):
-            yield from records_in(item, f"{where}, message {number}", depth + 1)
+            yield from records_in(item, f"{where}, item {number}".lstrip(", "), depth + 1)
     elif not isinstance(value, dict):
-        raise BadRowError(where, f"{show(value)} is not a message. {SHAPE}")
+        yield Skipped(where, f"{show(value)} is not a message. {SHAPE}", is_error=True)
     elif value.get("format") == "entity-memory":
         raise BadRowError(where, "this is an export of a whole memory. Read it with import.")
     elif "mapping" in value:
@@ -89,8 +88,9 @@ def records_in(value: Any, where: str, depth: int = 0) -> Iterator[Record]:
     elif lists := [n for n in names_for("messages", tuple(value)) if is_message_list(value, n)]:
         shared = record_of({**value, lists[0]: None}, where)
         for record in records_in(value[lists[0]], where, depth + 1):
-            record.thread = record.thread or shared.thread or shared.id
-            record.at = record.at or shared.at
+            if isinstance(record, Record):
+                record.thread = record.thread or shared.thread or shared.id
+                record.at = record.at or shared.at
             yield record
     else:
         yield message(value, where)
@@ -110,60 +110,13 @@ def message(fields: dict[str, Any], where: str) -> Record:
     if isinstance(record.speaker, dict):
         record.role = record.role or record.speaker.get("role")
         record.speaker = record.speaker.get("name")
-    if record.role is None and fields.get("type") in ("human", *roles("other")):
+    if record.role is None and fields.get("type") in (
+        "human",
+        *roles("assistant"),
+        *roles("system"),
+    ):
         record.role = fields["type"]
     if fields.get("type") in roles("other_types"):
         record.role = "tool"
     record.text = text_of(record.text)
     return record
-
-
-def text_of(content: Any) -> Any:
-    """The words in a list of parts, without its images, files and tool results."""
-    if isinstance(content, dict):
-        content = content.get("parts", [content] if "text" in content else content)
-    if not isinstance(content, list):
-        return content
-    texts = [part.get("text") if isinstance(part, dict) else part for part in content]
-    texts = [text.get("value") if isinstance(text, dict) else text for text in texts]
-    if not all(text is None or isinstance(text, str) for text in texts):
-        return content
-    return "\n".join(filter(None, texts))
-
-
-def current_branch(conversation: dict[str, Any], where: str) -> Iterator[Record]:
-    """The messages on the path that ChatGPT shows, without those that were edited away."""
-    thread = conversation.get("conversation_id") or conversation.get("id")
-    try:
-        records = []
-        at = conversation.get("create_time")
-        for key, said in branch(conversation["mapping"], conversation.get("current_node")):
-            at = said.get("create_time") or at
-            content = said.get("content") or {}
-            hidden = (said.get("metadata") or {}).get("is_visually_hidden_from_conversation")
-            if not hidden:
-                role = said["author"]["role"]
-                text = text_of(content.get("parts") or content.get("text") or "")
-                place, name = f"{where}, message {show(key)}", thread or conversation.get("title")
-                records.append(Record(place, text, at, name, role=role, id=said.get("id") or key))
-    except (AttributeError, KeyError, TypeError) as error:
-        title = show(conversation.get("title") or thread)
-        problem = f"the conversation {title} is damaged. Export it from ChatGPT again."
-        raise BadRowError(where, problem) from error
-    yield from records
-
-
-def branch(nodes: dict[str, Any], last: str | None) -> list[tuple[str, dict[str, Any]]]:
-    if last not in nodes:  # take the branch that was written to last
-        parents = {node.get("parent") for node in nodes.values()}
-        leaves = [key for key in reversed(nodes) if key not in parents]
-        last = max(
-            leaves or nodes,
-            key=lambda key: (nodes[key].get("message") or {}).get("create_time") or 0,
-            default=None,
-        )
-    path: dict[str, Any] = {}
-    while last in nodes and last not in path:
-        path[last] = nodes[last].get("message")
-        last = nodes[last].get("parent")
-    return [(key, said) for key, said in reversed(path.items()) if said]

@@ -1,82 +1,62 @@
-"""Tell a file's format and read its messages."""
+"""Read the messages in a file, a zip or a folder."""
 
-import io
 import re
-import zipfile
-import zlib
-from collections.abc import Callable, Iterator
+from collections import Counter
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from memory.errors import InputError
-from memory.files.readers.decoding import decode, read_bytes
-from memory.files.readers.documents import read_chatgpt, read_json
-from memory.files.readers.lines import read_lines
-from memory.files.readers.records import BadRowError, Record
+from memory.files.readers.formats import FORMATS, READERS, detect
+from memory.files.readers.records import BadRowError
 from memory.files.readers.rows import Row, rows_of
-from memory.files.readers.tables import find_header, read_table
+from memory.files.readers.sources import Source, sources_in
+from memory.files.report import Skipped
 
-READERS: dict[str, Callable[[str], Iterator[Record]]] = {
-    "text": read_lines,
-    "jsonl": read_json,
-    "csv": read_table,
-    "openai": read_json,
-    "chatgpt": read_chatgpt,
-}
-FORMATS = tuple(READERS)
-STARTS_AS_JSON = re.compile(r'[\s\[]*\{\s*"[^"\n]*"\s*:')
-FENCED = re.compile(r"\A```\w*\n(.*\n)```\s*\Z", re.DOTALL)
-CONVERSATIONS = re.compile(r"(?:^|/)conversations(?:-\d+)?\.json$")
-LARGEST_UNPACKED = 2 * 1024**3  # bytes
+FENCED = re.compile(r"\A```\w*\n((?:(?!```).*\n)*)```\s*\Z")
+
+
+@dataclass
+class Reading:
+    rows: list[Row] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    formats: Counter[str] = field(default_factory=Counter)
 
 
 def read_messages(
     path: Path | str, *, format: str | None = None, day_first: bool | None = None
-) -> Iterator[Row]:
-    """The user's messages in the file, in its order. A bad row raises `InputError`."""
+) -> Reading:
+    """A bad message or file is skipped. Only when all is bad is that an `InputError`."""
     if format is not None and format not in READERS:
         raise InputError(f"There is no format {format!r}. Choose from {', '.join(FORMATS)}.")
-    for name, text in texts_in(path):
-        if not text.strip():
+    reading = Reading()
+    for source in sources_in(Path(path)):
+        if isinstance(source, Skipped):
+            reading.skipped.append(source)
             continue
-        # Data copied from a chat keeps its code fence. Blanking it keeps the line numbers.
-        text = FENCED.sub(r"\n\1", text)
         try:
-            yield from rows_of(list(READERS[format or detect(name, text)](text)), day_first)
+            _read(source, format, day_first, reading)
         except BadRowError as error:
-            raise InputError(f"{name}, {error}") from error
-
-
-def detect(name: str, text: str) -> str:
-    suffix = Path(name).suffix.lower()
-    if suffix in (".json", ".jsonl", ".ndjson") or STARTS_AS_JSON.match(text):
-        return "jsonl"  # its reader tells the JSON shapes apart
-    if suffix in (".csv", ".tsv"):
-        return "csv"
-    header = find_header(text)
-    return "csv" if header and header.known > 1 else "text"
-
-
-def texts_in(path: Path | str) -> Iterator[tuple[str, str]]:
-    """The file's name and text, or those of each conversations file in ChatGPT's zip."""
-    data = read_bytes(path)
-    if not data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        yield str(path), decode(data, str(path))
-        return
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            members = [one for one in archive.infolist() if CONVERSATIONS.search(one.filename)]
-            if not members:
-                raise InputError(
-                    f"{path} holds no conversations.json, so it is not a ChatGPT export. "
-                    "Unpack it and name a file inside or, if it is a spreadsheet, save it as CSV."
-                )
-            if sum(member.file_size for member in members) > LARGEST_UNPACKED:
-                raise InputError(f"{path} unpacks to over 2 GB. Unpack it and name a file inside.")
-            for member in sorted(members, key=lambda one: one.filename):
-                name = f"{path}/{member.filename}"
-                yield name, decode(archive.read(member), name)
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+            where = ", ".join(filter(None, [source.name, error.where]))
+            reading.skipped.append(Skipped(where, error.problem, is_error=True))
+    errors = [one for one in reading.skipped if one.is_error]
+    if errors and not reading.rows:
+        raise InputError(f"{errors[0].where}: {errors[0].reason}")
+    if not reading.formats:
         raise InputError(
-            f"{path} can't be unpacked: {error}. Download it again, or unpack it yourself and "
-            "name its conversations.json."
-        ) from error
+            f"{path} holds no chat export and no notes. Name a text, Markdown, CSV or JSON file."
+        )
+    return reading
+
+
+def _read(source: Source, format: str | None, day_first: bool | None, reading: Reading) -> None:
+    # Data copied from a chat keeps its code fence. Blanking it keeps the line numbers.
+    source = replace(source, text=FENCED.sub(r"\n\1", source.text))
+    format = format or detect(source)
+    records = list(READERS[format](source)) if source.text.strip() else []
+    for row in rows_of(records, day_first):
+        where = f"{source.name}, {row.where}"
+        if isinstance(row, Row):
+            reading.rows.append(replace(row, where=where))
+        else:
+            reading.skipped.append(replace(row, where=where))
+    reading.formats[format] += 1

@@ -1,19 +1,21 @@
 """A message as a file has it, and the names that its fields go by."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
+from memory.files.report import Skipped
 from memory.lang import wordlists
 
 
 class BadRowError(Exception):
-    """Becomes an `InputError` once the file's name is added."""
+    """A message, or a whole file, that can't be read."""
 
     def __init__(self, where: str, problem: str) -> None:
         super().__init__(f"{where}: {problem}")
+        self.where, self.problem = where, problem
 
 
 @dataclass
@@ -27,6 +29,20 @@ class Record:
     speaker: Any = None
     role: Any = None
     id: Any = None
+    is_thread_lasting: bool = True  # not so when it is the name of a file that may be renamed
+
+
+Item = Record | Skipped
+NO_TEXT = "no text"
+
+
+def bad(error: BadRowError) -> Skipped:
+    return Skipped(error.where, error.problem, is_error=True)
+
+
+def lines_in(text: str) -> Iterator[tuple[str, str]]:
+    """Each line, after its place."""
+    return ((f"line {number}", line) for number, line in enumerate(text.split("\n"), 1))
 
 
 def show(value: object) -> str:
@@ -39,8 +55,15 @@ def is_blank(value: object) -> bool:
     return value is None or (isinstance(value, str) and not value.strip())
 
 
-def roles(side: str) -> list[str]:
-    return str(wordlists.load("file_fields")["roles"][side]).split()
+@cache
+def roles(side: str) -> tuple[str, ...]:
+    return tuple(wordlists.load("file_fields")["roles"][side].split())
+
+
+@cache
+def any_of(table: str, key: str) -> str:
+    """A pattern for any of the phrases in a list of file_fields.toml."""
+    return "|".join(map(re.escape, wordlists.load("file_fields")[table][key]))
 
 
 def plain_name(name: str) -> str:
@@ -73,3 +96,16 @@ def time_of(fields: Mapping[str, Any], names: Iterable[str]) -> Any:
     value = given[best] if best else None
     in_utc = any("utc" in name.lower() for name in names)
     return f"{value} UTC" if in_utc and re.search(r"^[^+]*:\d\d$", str(value)) else value
+
+
+def text_of(content: Any) -> Any:
+    """The words in a list of parts, without its images, files and tool results."""
+    if isinstance(content, dict):
+        content = content.get("parts", [content] if "text" in content else content)
+    if not isinstance(content, list):
+        return content
+    texts = [part.get("text") if isinstance(part, dict) else part for part in content]
+    texts = [text.get("value") if isinstance(text, dict) else text for text in texts]
+    if not all(text is None or isinstance(text, str) for text in texts):
+        return content
+    return "\n".join(filter(None, texts))
