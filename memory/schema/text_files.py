@@ -1,6 +1,7 @@
 """Turn a user's file into text, however their editor or spreadsheet saved it."""
 
 import io
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 
@@ -29,11 +30,18 @@ def read_bytes(path: str | PathLike[str]) -> bytes:
 
 
 def decode(data: bytes, name: str) -> str:
+    # Joined files hold several marks, and old Windows tools end a file with Ctrl-Z.
+    text = _characters(data, name).replace("\ufeff", "").removesuffix("\x1a")
+    return io.StringIO(text, newline=None).read()
+
+
+def _characters(data: bytes, name: str) -> str:
+    if b"\0" not in data:
+        with suppress(UnicodeDecodeError):
+            return data.decode()  # the library can take valid UTF-8 for Windows-1252
     from charset_normalizer import from_bytes
 
     encodings = ENCODINGS + UNMARKED_UTF_16 if b"\0" in data else ENCODINGS
-    match = from_bytes(data, cp_isolation=encodings).best()
-    if match is None:
-        raise InputError(f"{name} is not a text file that can be read. Save it as UTF-8 text.")
-    # Joined files hold several marks, and old Windows tools end a file with Ctrl-Z.
-    return io.StringIO(str(match), newline=None).read().replace("\ufeff", "").removesuffix("\x1a")
+    if match := from_bytes(data, cp_isolation=encodings).best():
+        return str(match)
+    raise InputError(f"{name} is not a text file that can be read. Save it as UTF-8 text.")

@@ -15,6 +15,12 @@ def test_a_saved_file_reads_like_a_clean_one(tmp_path, encoding, line_end):
     assert read_text(tmp_path / "a") == TEXT
 
 
+def test_valid_utf_8_is_never_taken_for_another_encoding(tmp_path):
+    decomposed = "I met Zoe\u0308 in Malmo\u0308.\nMy boss is Tariq.\nIt cost €5.\n"
+    (tmp_path / "a").write_bytes(decomposed.encode())
+    assert read_text(tmp_path / "a") == decomposed
+
+
 def test_joined_files_lose_their_marks(tmp_path):
     (tmp_path / "a").write_bytes(TEXT.encode("utf-8-sig") + TEXT.encode("utf-8-sig") + b"\x1a")
     assert read_text(tmp_path / "a") == TEXT * 2

@@ -30,7 +30,7 @@ def is_whatsapp(text: str) -> bool:
     rests = [stamp.string[stamp.end() :] for stamp in stamps if stamp]
     # A diary has times too, but no speakers.
     spoken = sum(bool(SPEAKER.match(rest)) or "WhatsApp" in rest for rest in rests)
-    opens = any(stamps[: 5 if len(rests) > 2 else 1])
+    opens = any(stamps[: 5 if len(rests) > 1 else 1])
     return opens and spoken * 3 >= len(rests)
 
 
