@@ -6,14 +6,12 @@ from typing import Any
 
 import numpy as np
 import onnx
-import onnxruntime
-import torch
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
-from memory.extract.pieces import FEATURES_A_PIECE, LABELS, Reader
-from training.network import EPSILON, HEADS, LAYERS, Network
-from training.rows import HERE, flatten, read_marked
+from memory.extract.model.heads import OUTPUTS
+from memory.extract.model.pieces import FEATURES_A_PIECE
+from training.network import ATTENTION_HEADS, EPSILON, Network
 
 FUSED = "com.microsoft"
 # Seven bits: with eight, products overflow on x86 processors that lack VNNI.
@@ -60,17 +58,20 @@ class Graph:
         table, scales = quantise(self.state["pieces.weight"], 1, 127)
         pieces = self.add("Cast", self.add("Gather", table, "pieces"), to=TensorProto.FLOAT)
         pieces = self.add("Mul", pieces, self.add("Gather", scales, "pieces"))
-        length = self.add("Shape", "pieces", start=1)
-        positions = self.add("Slice", self.state["positions.weight"], np.array([0]), length)
+        positions = self.add("Gather", self.state["positions.weight"], "positions")
         features = self.add("Gather", self.features, "features")
         features = self.add("Cast", features, to=TensorProto.FLOAT)
         features = self.add("ReduceSum", features, np.array([2]), keepdims=0)
         return self.norm(self.add("Add", pieces, positions), features, "norm")
 
-    def layer(self, hidden: str, name: str) -> str:
+    def layer(self, hidden: str, name: str, relation_biases: NDArray[Any]) -> str:
         weights, biases = (np.split(values, 3) for values in self.pair(f"{name}.qkv"))
         qkv = [self.linear(hidden, *part) for part in zip(weights, biases, strict=True)]
-        seen = self.add("MultiHeadAttention", *qkv, num_heads=HEADS, domain=FUSED)
+        bias = self.add("Gather", relation_biases, "relations")
+        bias = self.add("Transpose", bias, perm=[0, 3, 1, 2])
+        seen = self.add(
+            "MultiHeadAttention", *qkv, "", "", bias, num_heads=ATTENTION_HEADS, domain=FUSED
+        )
         hidden = self.norm(hidden, self.linear(seen, *self.pair(f"{name}.mix")), f"{name}.mix_norm")
         wide = self.add("Gelu", self.linear(hidden, *self.pair(f"{name}.up")), domain=FUSED)
         return self.norm(hidden, self.linear(wide, *self.pair(f"{name}.down")), f"{name}.down_norm")
@@ -79,19 +80,20 @@ class Graph:
 def to_onnx(network: Network) -> bytes:
     graph = Graph(network)
     hidden = graph.embed()
-    for layer in range(LAYERS):
-        hidden = graph.layer(hidden, f"layers.{layer}")
+    for number, layer in enumerate(network.layers):
+        hidden = graph.layer(hidden, f"layers.{number}", layer.biases().detach().numpy())
     weight, bias = graph.pair("head")
-    chances = graph.add("Softmax", graph.add("Add", graph.add("MatMul", hidden, weight.T), bias))
-    inputs = [
-        helper.make_tensor_value_info("pieces", TensorProto.INT64, [1, "length"]),
-        helper.make_tensor_value_info(
-            "features", TensorProto.INT64, [1, "length", FEATURES_A_PIECE]
-        ),
-    ]
-    output = helper.make_tensor_value_info(chances, TensorProto.FLOAT, [1, "length", len(LABELS)])
+    scores = graph.add("Add", graph.add("MatMul", hidden, weight.T), bias)
+    shapes: dict[str, list[int | str]] = {
+        "pieces": [1, "length"],
+        "positions": [1, "length"],
+        "features": [1, "length", FEATURES_A_PIECE],
+        "relations": [1, "length", "length"],
+    }
+    inputs = [helper.make_tensor_value_info(n, TensorProto.INT64, s) for n, s in shapes.items()]
+    output = helper.make_tensor_value_info(scores, TensorProto.FLOAT, [1, "length", OUTPUTS])
     model: onnx.ModelProto = helper.make_model(
-        helper.make_graph(graph.nodes, "tagger", inputs, [output], graph.constants),
+        helper.make_graph(graph.nodes, "reader", inputs, [output], graph.constants),
         opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)],
         ir_version=8,
     )
@@ -101,25 +103,11 @@ def to_onnx(network: Network) -> bytes:
 def export(network: Network, folder: Path) -> None:
     model = to_onnx(network)
     files = {
-        "tagger.onnx": model,
-        "tagger.sha256": f"{hashlib.sha256(model).hexdigest()}  tagger.onnx\n".encode(),
+        "reader.onnx": model,
+        "reader.sha256": f"{hashlib.sha256(model).hexdigest()}  reader.onnx\n".encode(),
     }
     folder.mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
         partial = folder / f"{name}.partial"
         partial.write_bytes(content)
         partial.replace(folder / name)
-
-
-def agreement(network: Network, folder: Path) -> float:
-    """The share of the words in check.txt that the exported model labels as the network does."""
-    reader, session = Reader(folder), onnxruntime.InferenceSession(folder / "tagger.onnx")
-    network.eval()
-    same: list[bool] = []
-    for text, _ in map(flatten, read_marked(HERE / "check.txt")):
-        window = reader.window(reader.words(text))
-        inputs = {"pieces": np.array([window.pieces]), "features": np.array([window.features])}
-        exact = network(*map(torch.from_numpy, inputs.values())).detach().numpy()
-        rounded = session.run(None, inputs)[0]
-        same.extend((exact.argmax(-1) == rounded.argmax(-1))[0, window.firsts])
-    return float(np.mean(same))

@@ -64,6 +64,7 @@ class Message:
     stretches: list[Mark] = field(default_factory=list)
     claims: list[Claim] = field(default_factory=list)
     authors: list[Words] = field(default_factory=list)
+    labelled: str = "all"  # or "names", or "some names" where things and pets may be unmarked
 
 
 Conversation = list[Message]

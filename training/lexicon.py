@@ -1,4 +1,4 @@
-"""Write the tagger's lexicon, and what else a work folder needs for training.
+"""Write the reader's lexicon, and what else a work folder needs for training.
 
 Word pieces say little about a rare word. Its word vector tells a dish from a town, and four
 bytes of residual quantisation keep most of that. A fifth byte says which word lists hold it.
@@ -17,7 +17,7 @@ from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
 from spacy.vocab import Vocab
 
-from memory.extract.pieces import CODES, CODES_A_WORD, word_key
+from memory.extract.model.pieces import CODES, CODES_A_WORD, word_key
 from training.names import Names
 from training.network import BASE
 

@@ -1,138 +1,123 @@
-"""Train the name tagger: `python -m training.train PUBLIC_DATA_FOLDER WORK_FOLDER`."""
+"""Train the reader: `python -m training.train PUBLIC_DATA_FOLDER WORK_FOLDER`."""
 
 import argparse
 import time
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path
 from random import Random
 from statistics import fmean
 
 import numpy as np
 import torch
-from torch import Tensor
-from torch.nn import functional
-from torch.nn.utils.rnn import pad_sequence
 
-from memory.extract.pieces import LABELS, Reader
+from memory.extract.model.pieces import Splitter
+from training import sources
 from training.augment import Augmenter
-from training.export import agreement, export
-from training.network import Network, pretrained
-from training.rows import HERE, Part, Row, flatten, read_marked, read_public
+from training.examples import ROW, Batch, batch_of, examples, packed
+from training.export import export
+from training.labels import Conversation
+from training.loss import WEIGHTS, losses
+from training.network import Network, pretrained, restored
 
-PUBLIC_FILES = ("names-wnut17-train.jsonl", "names-btc-train.jsonl")
-# How often an epoch draws a public row: comments and casual posts are closer to chat than news.
-SHARES = {"wnut17:emerging": 2.0, "btc:b": 1.0, "btc:h": 1.0, "": 0.35}
-CORPUS_SWAPS, PUBLIC_SWAPS, JOINED = 0.55, 0.15, 0.08
-SLOT_REPEATS = 6
-BATCH_PIECES, MAX_WORDS = 640, 80
-WARMUP, DECAY, SAVE_EVERY = 60, 0.7, 200
-SMOOTHING, IGNORED = 0.02, -100
-
-Example = tuple[Tensor, Tensor, Tensor]
-
-
-def encode(reader: Reader, row: Row) -> Example:
-    text, names = flatten(row)
-    words = reader.words(text)[:MAX_WORDS]
-    window = reader.window(words)
-    labels = [IGNORED] * len(window.pieces)
-    for word, first in zip(words, window.firsts, strict=True):
-        labels[first] = 0
-        for start, end, kind in names:
-            if start < word.end and word.start < end:
-                labels[first] = LABELS.index(f"{'B' if word.start <= start else 'I'}-{kind}")
-    return torch.tensor(window.pieces), torch.tensor(window.features), torch.tensor(labels)
+NAME_FILES = ("names-wnut17-train.jsonl", "names-btc-train.jsonl", "names-crossner-train.jsonl")
+# How often a round draws a row of names: comments and casual posts are closer to chat than news.
+SHARES = {"wnut17:emerging": 0.9, "btc:b": 0.35, "btc:h": 0.35, "crossner": 0.02, "": 0.12}
+CORPUS_SHARE, SLOT_SHARE = 0.22, 1.5
+EVENTLESS_SHARE = 0.4  # of public chats in which nothing is claimed
+CORPUS_SWAPS, PUBLIC_SWAPS = 0.55, 0.15
+ROWS_A_BATCH = 5
+WARMUP, SAVE_EVERY = 40, 50
 
 
-def epoch_rows(corpus: list[Row], public: list[tuple[str, Row]], vary: Augmenter) -> Iterator[Row]:
-    for row in corpus + [row for row in corpus if any(p.kind == "any" for p in row)] * SLOT_REPEATS:
-        if vary.chance(JOINED):
-            row = [*row, Part(vary.random.choice("   \n")), *vary.random.choice(corpus)]
-        yield vary.retype(vary.swap(row, CORPUS_SWAPS))
-    for name, row in public:
-        share = next(share for prefix, share in SHARES.items() if name.startswith(prefix))
-        for _ in range(int(share + vary.random.random())):
-            yield vary.retype(vary.swap(row, PUBLIC_SWAPS))
-
-
-def batches(examples: list[Example], random: Random) -> list[list[Example]]:
-    """Rows of like length together, so that little is padding."""
-    groups: list[list[Example]] = [[]]
-    for example in sorted(examples, key=lambda e: (len(e[0]), random.random())):
-        if (len(groups[-1]) + 1) * len(example[0]) > BATCH_PIECES:
-            groups.append([])
-        groups[-1].append(example)
-    random.shuffle(groups)
-    return groups
-
-
-def step(network: Network, optimiser: torch.optim.Optimizer, batch: list[Example]) -> float:
-    pieces, features, labels = (
-        pad_sequence(list(column), batch_first=True, padding_value=padding)
-        for column, padding in zip(zip(*batch, strict=True), (0, 0, IGNORED), strict=True)
-    )
-    scores = network(pieces, features)
-    loss = functional.cross_entropy(
-        scores.flatten(0, 1), labels.flatten(), label_smoothing=SMOOTHING
-    )
-    optimiser.zero_grad()
-    torch.autograd.backward(loss)
-    torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
-    optimiser.step()
-    return float(loss.item())
-
-
-def make_optimiser(network: Network) -> torch.optim.Optimizer:
-    """New parameters learn faster than pretrained ones, and upper layers faster than lower."""
-    new = (network.features, network.project, network.head, network.norm)
-    groups = [{"params": [values for part in new for values in part.parameters()], "pace": 3.0}]
-    for depth, layer in enumerate(reversed(list(network.layers))):
-        groups.append({"params": list(layer.parameters()), "pace": 0.87**depth})
-    return torch.optim.AdamW(groups, betas=(0.9, 0.99), weight_decay=0.01, fused=True)
-
-
-def epochs(options: argparse.Namespace) -> Iterator[list[list[Example]]]:
-    """Fresh variations of the rows, for ever."""
-    random = Random(options.seed)
+def drawn(options: argparse.Namespace, random: Random) -> Iterator[Conversation]:
+    """One round's conversations, freshly varied."""
+    corpus = sources.conversations()
     common_words = (options.work / "common_words.txt").read_text(encoding="utf-8").split()
-    reader, vary = Reader(options.work), Augmenter(random, common_words)
-    public = [row for name in PUBLIC_FILES for row in read_public(options.data / name)]
+    vary = Augmenter(random, common_words, corpus).vary
+
+    def times(share: float) -> range:
+        return range(int(share + random.random()))
+
+    yield from (vary(conversation, CORPUS_SWAPS) for conversation in corpus)
+    for chat in sources.public_conversations(options.data):
+        is_eventful = any(message.claims or message.stretches for message in chat)
+        yield from (vary(chat, PUBLIC_SWAPS) for _ in times(is_eventful or EVENTLESS_SHARE))
+    for path in sorted(sources.HERE.glob("names_corpus/*.txt")):
+        for line in sources.name_lines(path):
+            share = SLOT_SHARE if sources.SLOT in line.text else CORPUS_SHARE
+            yield from (vary([line], CORPUS_SWAPS) for _ in times(share * options.names))
+    for name in NAME_FILES:
+        for id, row in sources.public_names(options.data / name):
+            share = next(share for prefix, share in SHARES.items() if id.startswith(prefix))
+            yield from (vary([row], PUBLIC_SWAPS) for _ in times(share * options.names))
+
+
+def batches(options: argparse.Namespace) -> Iterator[Batch]:
+    random, splitter = Random(options.seed), Splitter(options.work)
     while True:
-        corpus = [row for path in sorted(HERE.glob("corpus/*.txt")) for row in read_marked(path)]
-        yield batches([encode(reader, row) for row in epoch_rows(corpus, public, vary)], random)
+        rows = packed([x for c in drawn(options, random) for x in examples(splitter, c)])
+        random.shuffle(rows)
+        print(f"a round of {len(rows) // ROWS_A_BATCH} steps", flush=True)
+        for start in range(0, len(rows), ROWS_A_BATCH):
+            yield batch_of(rows[start : start + ROWS_A_BATCH])
+
+
+def make_optimiser(network: Network, frozen: int) -> torch.optim.Optimizer:
+    """New parameters learn faster than pretrained ones, and upper layers faster than lower."""
+    inputs = torch.nn.ModuleList([network.features, network.project, network.norm])
+    groups = [(inputs.parameters(), 1.0), (network.head.parameters(), 4.0)]
+    for depth, layer in enumerate(reversed(list(network.layers))):
+        groups.append((iter([layer.earlier]), 30.0))
+        groups.append((iter([p for p in layer.parameters() if p is not layer.earlier]), 0.9**depth))
+    for part in [inputs, *network.layers[:frozen]] if frozen else ():
+        part.requires_grad_(False)
+    paced = [{"params": list(values), "pace": pace} for values, pace in groups]
+    return torch.optim.AdamW(paced, betas=(0.9, 0.99), weight_decay=0.01, fused=True)
 
 
 def train(options: argparse.Namespace) -> None:
     torch.manual_seed(options.seed)
-    network = pretrained(torch.from_numpy(np.load(options.work / "centres.npy")))
     if options.start:
-        network.load_state_dict(torch.load(options.start))
-    optimiser = make_optimiser(network)
-    started, losses = time.monotonic(), []
-    for number, batch in enumerate(chain.from_iterable(epochs(options)), 1):
+        network = restored(torch.load(options.start))
+    else:
+        network = pretrained(torch.from_numpy(np.load(options.work / "centres.npy")))
+    optimiser = make_optimiser(network, options.frozen)
+    started, seen = time.monotonic(), defaultdict(list)
+    for number, batch in enumerate(batches(options), 1):
         left = 1 - (time.monotonic() - started) / (60 * options.minutes)
         if left <= 0:
             break
+        rate = options.rate * min(number / WARMUP, 1, left / options.decay)
         for group in optimiser.param_groups:
-            group["lr"] = options.rate * group["pace"] * min(number / WARMUP, 1, left / DECAY)
-        losses.append(step(network, optimiser, batch))
+            group["lr"] = rate * group["pace"]
+        found = losses(network(*batch.inputs), batch)
+        total = torch.stack([WEIGHTS[head] * loss.sum() for head, loss in found.items()]).sum()
+        optimiser.zero_grad()
+        torch.autograd.backward(total / (ROWS_A_BATCH * ROW))
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
+        optimiser.step()
+        for head, loss in found.items():
+            seen[head] += loss.tolist()
         if number % SAVE_EVERY == 0:
-            print(f"step {number}: loss {fmean(losses[-SAVE_EVERY:]):.4f}", flush=True)
+            means = (f"{head} {fmean(own):.3f}" for head, own in sorted(seen.items()) if own)
+            print(f"step {number}:", *means, flush=True)
+            seen.clear()
             torch.save(network.state_dict(), options.work / "state.pt")
-    print(f"done after {len(losses)} steps")
     torch.save(network.state_dict(), options.work / "state.pt")
     export(network, options.work)
-    print(f"int8 and float agree on {agreement(network, options.work):.2%} of words")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Train the name tagger and write its weights.")
-    parser.add_argument("data", type=Path, help=f"the folder with {' and '.join(PUBLIC_FILES)}")
+    parser = argparse.ArgumentParser(description="Train the reader and write its weights.")
+    parser.add_argument("data", type=Path, help="the folder with the public -train.jsonl files")
     parser.add_argument("work", type=Path, help="the folder that training.lexicon prepared")
     parser.add_argument("--minutes", type=float, default=60)
     parser.add_argument("--start", type=Path, help="the state.pt of an earlier run, to go on from")
-    parser.add_argument("--rate", type=float, default=2e-4)
+    parser.add_argument("--rate", type=float, default=3e-4)
+    parser.add_argument("--decay", type=float, default=0.7, help="the share of time it falls for")
+    parser.add_argument("--names", type=float, default=1.0, help="scales the names-only text")
+    parser.add_argument("--frozen", type=int, default=0, help="lower layers to leave as they are")
     parser.add_argument("--seed", type=int, default=0)
     train(parser.parse_args())
 

@@ -1,4 +1,4 @@
-"""Turn text into what the tagger reads. Training uses this code too, so the two cannot drift."""
+"""Turn text into what the model reads. Training uses this code too, so the two cannot drift."""
 
 import re
 import unicodedata
@@ -9,14 +9,16 @@ from enum import IntEnum
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from tokenizers import Regex, Tokenizer, models, pre_tokenizers
 
-LABELS = ("O", "B-person", "I-person", "B-place", "I-place", "B-organization", "I-organization")
 MAX_PIECES_A_WORD = 6
 MAX_WORD_LENGTH = 40
 # The lexicon describes a word in a few bytes; `training/lexicon.py` says what they mean.
 CODES, CODES_A_WORD = 256, 5
 FEATURES_A_PIECE = 3 + CODES_A_WORD
+LOOK_BACK = 2  # windows
+UNSEEN = 2 * LOOK_BACK + 1
 
 # BERT's own splitting glues an emoji to the name before it and drops vowel signs from offsets.
 _WORD = (
@@ -60,11 +62,24 @@ class Word:
 
 @dataclass(frozen=True, slots=True)
 class Window:
-    """One input to the model; `firsts` holds the index of each word's first piece."""
+    """A run of one message's words; `firsts` holds the index of each word's first piece."""
 
     pieces: list[int]
     features: list[tuple[int, ...]]
     firsts: list[int]
+
+
+def relations(lengths: Sequence[int], writers: Sequence[object]) -> NDArray[np.int64]:
+    """How each piece of consecutive windows stands to each other, as an index of attention biases.
+
+    A window sees itself and the two before it, and knows whether their writer is its own.
+    """
+    table = np.full((len(lengths), len(lengths)), UNSEEN, np.int64)
+    for row, writer in enumerate(writers):
+        table[row, row] = 0
+        for back in range(1, min(row, LOOK_BACK) + 1):
+            table[row, row - back] = 2 * back - (writers[row - back] == writer)
+    return table.repeat(lengths, axis=0).repeat(lengths, axis=1)
 
 
 def word_key(plain: str) -> int:
@@ -101,7 +116,7 @@ def _style(words: Sequence[Word]) -> Feature:
     return Feature.TEXT_MIXED if Feature.TITLE in shapes else Feature.TEXT_LOWER
 
 
-class Reader:
+class Splitter:
     """Splits text into words with exact offsets, and words into word pieces."""
 
     def __init__(self, folder: Path) -> None:

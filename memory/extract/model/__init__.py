@@ -1,0 +1,1 @@
+"""The reader: one small transformer on onnxruntime. `training/` holds its recipe."""
