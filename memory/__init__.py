@@ -4,6 +4,7 @@ from memory.entity_memory import EntityMemory
 from memory.errors import InputError, ResourceError
 from memory.records import (
     Answer,
+    Claim,
     Context,
     Entity,
     Fact,
@@ -18,6 +19,7 @@ from memory.settings import Settings, TypeSettings
 
 __all__ = [
     "Answer",
+    "Claim",
     "Context",
     "Entity",
     "EntityMemory",

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Self
 from memory.errors import InputError
 from memory.records import (
     Answer,
+    Claim,
     Context,
     Entity,
     Fact,
@@ -26,7 +27,6 @@ from memory.runtime.engine import Engine
 from memory.schema import inputs
 from memory.schema.extractor import Extractor
 from memory.schema.library import Library, Query
-from memory.schema.links import SELF
 from memory.schema.log import MESSAGE, REPLY
 from memory.settings import Settings
 from memory.store.session import Session
@@ -178,26 +178,36 @@ class EntityMemory:
         with self._read() as session:
             return views.snapshot(session)
 
+    def claims(
+        self, entity_id: str | None = None, history: bool = False, at: datetime | None = None
+    ) -> list[Claim]:
+        """What the memory may state about the entity, about "me", or about everybody."""
+        from memory.ledger.claims import Ledger
+
+        when = None if at is None else inputs.checked_time(at)
+        with self._read() as session:
+            id = None if entity_id is None else views.subject_id(session, entity_id)
+            return Ledger(session.derived, when).claims(id, history)
+
     def facts(self, entity_id: str, history: bool = False) -> list[Fact]:
-        from memory.facts.ledger import Ledger
+        from memory.ledger.statements import Statements
 
         with self._read() as session:
-            id = SELF if entity_id == SELF else views.profile_of(session, entity_id).id
-            return Ledger(session.derived, date.today()).facts(id, history)
+            return Statements(session.derived).facts(views.subject_id(session, entity_id), history)
 
     def relations(self, entity_id: str | None = None) -> list[Relation]:
-        from memory.facts.ledger import Ledger
+        from memory.ledger.claims import Ledger
 
         with self._read() as session:
-            id = None if entity_id is None else views.profile_of(session, entity_id).id
-            return Ledger(session.derived, date.today()).relations(id)
+            id = None if entity_id is None else views.subject_id(session, entity_id)
+            return Ledger(session.derived).relations(id)
 
     def timeline(self, first: date | None = None, last: date | None = None) -> list[Fact]:
-        from memory.facts.ledger import Ledger
+        from memory.ledger.statements import Statements
 
         days = inputs.checked_day(first, date.min), inputs.checked_day(last, date.max)
         with self._read() as session:
-            return Ledger(session.derived, date.today()).timeline(*days)
+            return Statements(session.derived).timeline(*days)
 
     def search(self, query: str, limit: int = 10, at: datetime | None = None) -> list[Fact]:
         from memory.recall.summary.context import search_facts
@@ -229,7 +239,7 @@ class EntityMemory:
         with self._asking(question, at, thread, thorough=True) as (asked, library):
             return answer(asked, library, self._engine.index(self._user))
 
-    # Deciding who is who
+    # Deciding who is who, and what is true
 
     def why(self, entity_id: str) -> list[Mention]:
         """Each mention of the entity, with the action, score and reason that put it there."""
@@ -268,6 +278,21 @@ class EntityMemory:
     def retype(self, entity_id: str, type: str) -> Entity:
         with self._control() as control:
             return control.retype(entity_id, type)
+
+    def state(self, entity_id: str, attribute: str, value: str, label: str = "") -> Claim:
+        """The user says so, which outranks anything read before."""
+        with self._control() as control:
+            return control.state(entity_id, attribute, value, label)
+
+    def retract(self, claim_id: str) -> None:
+        """The claim never held. Its text stays, and what it had retired comes back."""
+        with self._control() as control:
+            control.retract(claim_id)
+
+    def dismiss(self, entity_id: str) -> None:
+        """It is no name. Its text stays."""
+        with self._control() as control:
+            control.dismiss(entity_id)
 
     def undo(self) -> str:
         """Take back the latest decision, and return its kind."""

@@ -64,6 +64,25 @@ class Fact:
 
 
 @dataclass(frozen=True, slots=True)
+class Claim:
+    """Something that the memory states: `subject` has `value` as its `attribute`."""
+
+    id: str
+    subject: str  # a name, or the words for somebody never named
+    subject_id: str | None  # None is the user
+    attribute: str
+    label: str  # of a role: "sister"
+    value: str
+    value_id: str | None
+    current: bool
+    since: datetime | None  # when it was first told as holding
+    until: datetime | None  # when it was told to be over
+    message_id: str  # of its source: a message, or the user's decision
+    author: str  # "reader", "user" or "model"
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
 class Relation:
     """`subject_id` has `object_id` as its `label`: boss, employer, home. None is the user."""
 

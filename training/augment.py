@@ -173,7 +173,9 @@ class Augmenter:
                 return self.names.organization(old)
             case "thing":
                 is_invented = self.chance(0.15)
-                return self.names.invented(BRAND_ENDS) if is_invented else self.names.listed("things")
+                return (
+                    self.names.invented(BRAND_ENDS) if is_invented else self.names.listed("things")
+                )
             case "pet":
                 return self.names.first_name() if self.chance(0.3) else self.names.listed("pets")
         return re.sub("[A-Za-z]{4,}", lambda _: self.random.choice(self.common_words), old)
@@ -194,7 +196,9 @@ class Augmenter:
         if not spots or self.chance(0.5):
             return []
         spot = self.random.choice(spots)
-        return [(*spot.span(), self.random.choice([spot[0][::-1], spot[0][0], spot[0][0] + spot[0]]))]
+        return [
+            (*spot.span(), self.random.choice([spot[0][::-1], spot[0][0], spot[0][0] + spot[0]]))
+        ]
 
     def _ending(self, message: Message) -> list[Edit]:
         ending = self.random.choice(["", "", ".", ".", ".", "!", "...", " lol"])

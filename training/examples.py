@@ -53,6 +53,9 @@ class Example:
         for name in message.names:
             self._set("names", self._at(name), heads.NAME_LABELS.index(f"I-{name.kind}"))
             self._set("names", self._at(name)[:1], heads.NAME_LABELS.index(f"B-{name.kind}"))
+            for at in self._at(name)[-1:]:
+                rest = message.text[name.end : self.words[-1][at].end]
+                self._set("possessive", [at], rest.lower() == "s")
 
     def _teach_rest(self, message: Message, opening: int) -> None:
         for head in ("voice", "lasting", "attribute", "role_word", "author"):

@@ -10,8 +10,18 @@ from training.examples import IGNORED, UNMARKED, Batch
 
 # Each target's weight. A head with one target a word must not drown one with a target a claim.
 WEIGHTS = {
-    **{"names": 1.0, "voice": 0.3, "lasting": 0.3, "attribute": 2.0, "stance": 1.5, "implied": 0.7},
-    **{"continues": 0.7, "role_word": 0.5, "author": 0.7, "subject": 2.0, "label": 1.2},
+    "names": 1.0,
+    "voice": 0.3,
+    "lasting": 0.3,
+    "attribute": 2.0,
+    "stance": 1.5,
+    "implied": 0.7,
+    "continues": 0.7,
+    "role_word": 0.5,
+    "author": 0.7,
+    "subject": 2.0,
+    "label": 1.2,
+    "possessive": 1.0,
     **dict.fromkeys(heads.MESSAGE_FLAGS, 2.0),
 }
 _FLAGS = {

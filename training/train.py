@@ -27,7 +27,7 @@ CORPUS_SHARE, SLOT_SHARE = 0.22, 1.5
 EVENTLESS_SHARE = 0.4  # of public chats in which nothing is claimed
 CORPUS_SWAPS, PUBLIC_SWAPS = 0.55, 0.15
 ROWS_A_BATCH = 5
-WARMUP, SAVE_EVERY = 40, 50
+WARMUP, SAVE_EVERY = 40, 200
 
 
 def drawn(options: argparse.Namespace, random: Random) -> Iterator[Conversation]:
@@ -83,7 +83,7 @@ def train(options: argparse.Namespace) -> None:
     else:
         network = pretrained(torch.from_numpy(np.load(options.work / "centres.npy")))
     optimiser = make_optimiser(network, options.frozen)
-    started, seen = time.monotonic(), defaultdict(list)
+    started, seen = time.monotonic(), defaultdict[str, list[float]](list)
     for number, batch in enumerate(batches(options), 1):
         left = 1 - (time.monotonic() - started) / (60 * options.minutes)
         if left <= 0:

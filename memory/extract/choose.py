@@ -17,6 +17,8 @@ LABELS = {
     **dict.fromkeys(("place", "gpe", "loc", "fac"), PLACE),
     **dict.fromkeys(("organization", "org"), ORGANIZATION),
 }
+# The model-based extractor needs a chat model, which only the agent has.
+READERS_OWN = ("tagger", "llm")
 
 
 class SpacyExtractor:
@@ -47,8 +49,7 @@ class SpacyExtractor:
 
 
 def default_extractor(settings: Settings) -> Extractor:
-    # The model-based extractor needs a chat model, which only the agent has.
-    if settings.extractor in ("tagger", "llm"):
+    if settings.extractor in READERS_OWN:
         from memory.extract.tagger import Tagger
 
         return Tagger()

@@ -1,7 +1,8 @@
 """Gather a message's mentions from every source, and settle where they overlap."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from dataclasses import replace
 from datetime import datetime
 from typing import TYPE_CHECKING
 
@@ -9,8 +10,8 @@ from memory.extract.dates import find_dates
 from memory.extract.known_names import DeclaredNames, is_common_noun, look_up
 from memory.extract.references import find_references
 from memory.extract.tidy import span_of, stop_words, tidy
-from memory.schema.extractor import Name
 from memory.schema.links import Known
+from memory.schema.reading import DATA, FICTION, Reading, voice_at
 from memory.schema.spans import DATE, PERSON, Span
 from memory.settings import Settings
 
@@ -26,13 +27,13 @@ class Finder:
         self._declared = DeclaredNames(settings)
         self._stop = stop_words(settings)
 
-    def spans(self, doc: "Doc", at: datetime, names: Sequence[Name], known: Known) -> list[Span]:
-        """Names, dates, roles and pronouns, by offset. `names` are the extractor's."""
+    def spans(self, doc: "Doc", at: datetime, reading: Reading, known: Known) -> list[Span]:
+        """Names, dates, roles and pronouns, by offset."""
         text, settings = doc.text, self._settings
         fixed, familiar = look_up(doc, known, self._declared, settings.pipeline)
         declared = [span_of(text, name) for name in (*fixed, *self._declared.matches(text))]
         row = _Row(span for span in declared if span.text)
-        names = [name for name in names if not is_common_noun(name, doc, settings.pipeline)]
+        names = [name for name in reading.names if not is_common_noun(name, doc, settings.pipeline)]
         for span in tidy(text, names, settings, self._stop):
             row.place(span)
         for span in self._dates(doc, at):
@@ -46,7 +47,7 @@ class Finder:
         taken = {(span.start, span.end): span for span in row.spans}
         for span in find_references(doc, row.spans, known):
             taken.setdefault((span.start, span.end), span)
-        return [taken[place] for place in sorted(taken)]
+        return [_in_its_voice(taken[place], reading) for place in sorted(taken)]
 
     def _dates(self, doc: "Doc", at: datetime) -> list[Span]:
         settings, text = self._settings, doc.text
@@ -61,6 +62,11 @@ class Finder:
             )
             for found in find_dates(doc, at, day_first=settings.day_first, country=settings.country)
         ]
+
+
+def _in_its_voice(span: Span, reading: Reading) -> Span:
+    is_unreal = span.kind != DATE and voice_at(reading.stretches, span.start) in (FICTION, DATA)
+    return replace(span, evidence=0) if is_unreal else span
 
 
 def _is_part_of(part: Span, whole: Span) -> bool:

@@ -98,7 +98,7 @@ def _phrases(doc: "Doc") -> Iterator[tuple[str, int, int]]:
 def _type_of(form: str, full_name: str, stored: Mapping[str, list[Profile]]) -> str:
     profiles = stored.get("=" + form) or stored.get("=" + fold(full_name))
     # An alias with no type and no entity yet: the extractor's own finding, if any, comes first.
-    return profiles[0].type if profiles else ORGANIZATION
+    return profiles[0].listed_type if profiles else ORGANIZATION
 
 
 def _is_used_as_a_name(tokens: "Tokens", pipeline: str) -> bool:

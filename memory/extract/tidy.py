@@ -6,10 +6,11 @@ from dataclasses import replace
 
 from memory.lang import wordlists
 from memory.schema.extractor import Name
-from memory.schema.spans import ORGANIZATION, PERSON, Span
+from memory.schema.spans import ENOUGH, ORGANIZATION, PERSON, PET, Span
 from memory.settings import Settings
 
 LONGEST_NAME = 200
+SURE_ENOUGH_TO_LIST = 0.6
 
 _POSSESSIVE = re.compile(r"['’][sS]$")
 _FIRST_WORD = re.compile(r"(\w+)(?:\.\s*|\s+)(?=\w)")
@@ -55,13 +56,19 @@ def span_of(text: str, name: Name) -> Span:
     raw = text[name.start : name.end]
     start = name.start + len(raw) - len(raw.lstrip(_EDGES))
     end = start + len(raw.strip(_EDGES))
-    title = ""
+    title, type = "", PERSON if name.type == PET else name.type
     if name.type == PERSON:
         end = start + len(_POSSESSIVE.sub("", text[start:end]))
         while (word := _FIRST_WORD.match(text, start, end)) and _is_title(word[1]):
             start = word.end()
         title, end = _title_before(text, start), _end_of_suffix(text, end)
-    return Span(start, end, text[start:end], name.type, confidence=name.confidence, title=title)
+    return Span(
+        *(start, end, text[start:end], type),
+        confidence=name.confidence,
+        title=title,
+        pet=name.type == PET,
+        evidence=ENOUGH if name.confidence >= SURE_ENOUGH_TO_LIST else 1,
+    )
 
 
 def _can_be_a_name(text: str) -> bool:

@@ -1,8 +1,10 @@
 """Check an imported entry's shape, because the log is trusted from then on."""
 
 from collections.abc import Callable
+from datetime import datetime
 from typing import Any
 
+from memory.schema.claims import ATTRIBUTES
 from memory.schema.inputs import LONGEST_TEXT, checked_label, checked_type
 from memory.schema.log import MESSAGE, REPLY, TOMBSTONE, Entry
 
@@ -13,6 +15,9 @@ NEEDED = {
     "declare": ("type",),
     "rename": ("entity",),
     "retype": ("entity", "type"),
+    "dismiss": ("entity",),
+    "state": ("attribute",),
+    "retract": ("attribute", "since"),
     "merge": ("entity", "other"),
     "split": ("mentions", "new"),
     "confirm": ("mentions", "entity"),
@@ -39,6 +44,8 @@ _are_places = _rows_of(_is_id, _is_offset, _is_offset)
 SHAPES: dict[str, Callable[[Any], bool]] = {
     **dict.fromkeys(("entity", "other", "new"), _is_id),
     "type": lambda type: checked_type(type) == type,
+    "attribute": lambda attribute: attribute in ATTRIBUTES,
+    "since": lambda time: datetime.fromisoformat(time).tzinfo is not None,
     "others": lambda ids: isinstance(ids, list) and all(map(_is_id, ids)),
     "mentions": _are_places,
     "pins": _rows_of(_is_offset, _is_offset, lambda id: id is None or _is_id(id)),
@@ -54,6 +61,6 @@ def check_entry(entry: Entry, anchors: Any) -> None:
     for key in (*NEEDED[entry.kind], *entry.data):
         if key not in SHAPES or not SHAPES[key](entry.data[key]):
             raise ValueError(f"its {key!r} has the wrong form")
-    if entry.kind in ("declare", "rename"):
+    if entry.kind in ("declare", "rename", "state", "retract"):
         for name in entry.text.split("\n"):
             checked_label("A name", name)

@@ -20,7 +20,7 @@ from memory.schema.log import Entry
 from memory.store.anchor_table import Anchor
 from memory.store.session import Session
 
-FORMAT, VERSION = "entity-memory", 1
+FORMAT, VERSION = "entity-memory", 2
 
 
 def export_log(engine: Engine, user: str, path: Path) -> int:
@@ -104,9 +104,9 @@ def _expected_entries(path: Path, line: str) -> object:
         header = None
     if not isinstance(header, dict) or header.get("format") != FORMAT:
         raise InputError(f"{path} is not an export of entity-memory. For other files, use ingest.")
-    if header.get("version") != VERSION:
+    if header.get("version") not in range(1, VERSION + 1):
         raise InputError(
-            f"{path} has export format {header.get('version')!r}; this version reads format "
+            f"{path} has export format {header.get('version')!r}; this version reads up to "
             f"{VERSION}. Upgrade entity-memory."
         )
     return header.get("entries")

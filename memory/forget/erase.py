@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from memory.extract.parsing import pack_parse
-from memory.facts.reader import read_statements
 from memory.forget.pins import move_anchors, pin_references
 from memory.forget.plan import Plan
+from memory.ledger.update import replace_assertions
+from memory.runtime.derive.claims import assert_message
 from memory.runtime.derive.entities import refold
-from memory.runtime.pipeline import Batch, Pipeline
+from memory.runtime.pipeline import CONTEXT_ENTRIES, Batch, Pipeline
 from memory.schema.links import SELF, UNRESOLVED, Link
 from memory.schema.log import DECISIONS, TOMBSTONE, Entry
+from memory.schema.reading import Reading
 from memory.schema.spans import PRONOUN
 from memory.settings import Settings
 from memory.store.database import chunks
@@ -60,12 +62,16 @@ def _let_go_if_unfounded(session: Session, entity_id: str) -> None:
     links = session.derived.links_to(entity_id)
     entries = session.log.by_seq({link.seq for link in links})
     decided = [x for x in links if entries[x.seq].kind in DECISIONS]
-    decided = [link for link in decided if entries[link.seq].kind != "declare"]
+    decided = [link for link in decided if not _declares(link, entries[link.seq])]
     pronouns = [link for link in links if link.span.kind == PRONOUN]
     if len(decided) + len(pronouns) == len(links):
         session.derived.remove_links(decided)
         loose = [Link(x.seq, x.span, None, UNRESOLVED, 0.0, ANTECEDENT_GONE) for x in pronouns]
         session.derived.change_links(loose, None)
+
+
+def _declares(link: Link, decision: Entry) -> bool:
+    return decision.kind in ("declare", "state") and bool(link.span.text)
 
 
 def _bury_decisions(session: Session, plan: Plan) -> None:
@@ -79,23 +85,40 @@ def _bury_decisions(session: Session, plan: Plan) -> None:
         if entry.seq in plan.entries or (is_idle and entry.seq not in queued):
             dead.append(replace(entry, kind=TOMBSTONE, text="", data={"forgotten": True}))
     session.log.rewrite(dead)
+    replace_assertions(session.derived, session.derived.assertions_in([e.seq for e in dead]), ())
     session.queue.take([entry.seq for entry in dead])
 
 
 def _read_again(session: Session, blanked: Sequence[Entry], pipeline: Pipeline) -> None:
     """The cached parse and search data hold the words too. The surviving names need no model."""
-    store = session.derived
+    store, deriver = session.derived, pipeline.deriver(session)
     for entries in chunks(blanked, 64):
-        readings = {e.seq: reading for e in entries if (reading := session.cache.reading(e.seq))}
+        readings = {e.seq: found for e in entries if (found := session.cache.reading(e.seq))}
         batch = Batch(session.user, [entry for entry in entries if entry.seq in readings])
         pipeline.parse(batch)
         pipeline.index(batch)
         pipeline.save(session, batch, batch.entries)
         links = store.links_in(readings)
         for entry in batch.entries:
-            (version, _, names), doc = readings[entry.seq], batch.docs[entry.seq]
-            kept = [name for name in names if entry.text[name.start : name.end].strip()]
+            (version, _, reading), doc = readings[entry.seq], batch.docs[entry.seq]
+            kept = _what_is_left(reading, entry.text)
             session.cache.save_reading(entry.seq, version, pack_parse(doc), kept)
+            # As derived, they say whether a role-play was going on.
+            heard = store.heard([entry.seq]).get(entry.seq)
+            voiced = replace(kept, stretches=heard.stretches) if heard else kept
             store.remove_statements(entry.seq)
-            own = links[entry.seq]
-            store.add_statements(entry, own, read_statements(entry, doc, own))
+            replace_assertions(store, store.assertions_in([entry.seq]), ())
+            deriver.record(entry, doc, links[entry.seq], _what_is_left(voiced, entry.text))
+    # A claim may have taken a word from a message before its own.
+    after = {seq for e in blanked for seq in store.messages_after(e.seq, e.thread, CONTEXT_ENTRIES)}
+    for seq, heard in store.heard(after).items():
+        if cached := session.cache.reading(seq):
+            assert_message(session, heard, cached[2].claims)
+
+
+def _what_is_left(reading: Reading, text: str) -> Reading:
+    return Reading(
+        [name for name in reading.names if text[name.start : name.end].strip()],
+        [stretch for stretch in reading.stretches if text[stretch.start : stretch.end].strip()],
+        [claim for claim in reading.claims if text[claim.start : claim.end].strip()],
+    )

@@ -27,6 +27,7 @@ ACQUIRES = re.compile(
     r"(?:\b(?:i|we)|^|(?P<other>\w))(?:['’]ve|['’]s|ve| have| has| also| now| just| finally)*"
     r"(?:['’]ve|(?:^| )(?:have|has|got|hired|adopted|found|engaged|t[ao]\w+ on)) $"
 )
+_PLURAL_ENDS = (("$", ""), ("s(?=-in-law$|$)", ""), ("es$", ""), ("ies$", "y"))
 _ARTICLES = ("the", "a", "an", "this", "that", "one")
 
 
@@ -80,6 +81,17 @@ def role_of(word: str) -> Role | None:
         return lexicon()[word]
     is_job = word.isalpha() and word.endswith(tuple(listed("job_endings")))
     return Role(word, JOB) if is_job else None
+
+
+@lru_cache(maxsize=20_000)
+def singular(words: str) -> str:
+    """ "daughter" for "daughters"; words that are no known plural stay as they are."""
+    if words in lexicon():
+        return words
+    irregular = dict(pair.split("/") for pair in listed("plurals"))
+    *which, last = words.split() or [""]
+    forms = (irregular.get(last, ""), *(re.sub(end, new, last) for end, new in _PLURAL_ENDS))
+    return " ".join([*which, next((form for form in forms if form and role_of(form)), last)])
 
 
 def key_of(word: str) -> str:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from memory.errors import ResourceError
 from memory.models import pretrained
+from memory.models.onnx import open_session
 from memory.models.parallel import spread
 from memory.settings import Settings
 
@@ -23,17 +24,9 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 class Embedder:
     def __init__(self, folder: Path) -> None:
-        import onnxruntime
         from tokenizers import Tokenizer
 
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.enable_cpu_mem_arena = options.enable_mem_pattern = False
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        options.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(
-            str(_model_file(folder)), options, providers=["CPUExecutionProvider"]
-        )
+        self._session = open_session(_model_file(folder))
         self._inputs = [given.name for given in self._session.get_inputs()]
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()

@@ -94,14 +94,11 @@ def _cues_in(wording: Wording, text: str, marked: list[Span]) -> Iterator[Cue]:
     for pattern, word, is_stated in _patterns():
         for match in pattern.finditer(text):
             slots = match.groupdict()
-            role = roles.role_of(slots.get("role") or _singular(slots.get("roles")) or word)
+            role = roles.role_of(
+                slots.get("role") or roles.singular(slots.get("roles") or "") or word
+            )
             if role is None or role.type != PERSON or role.group == roles.NOUN:
                 continue
             for holder in filter(None, map(by_mark.get, slots["holders"])):
                 if not wording.is_supposed(holder):
                     yield Cue(holder, role.word, by_mark.get(slots.get("owner", "")), is_stated)
-
-
-def _singular(word: str | None) -> str:
-    irregular = dict(pair.split("/") for pair in roles.listed("plurals"))
-    return irregular.get(word, word.removesuffix("s")) if word else ""

@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
+from memory.lang import roles
 from memory.resolve.names import keys, places
 from memory.resolve.names.given import is_short_for
 from memory.resolve.names.people import title_gender, title_of
 from memory.resolve.names.words import form_of
 from memory.schema.links import Link
 from memory.schema.profile import Held, Profile
-from memory.schema.spans import DATE, GIVEN, NAME, PERSON, PLACE, SPEAKER, Span
+from memory.schema.spans import DATE, ENOUGH, GIVEN, NAME, PERSON, PLACE, SPEAKER, Span
 
 MOST_FORMS, MOST_ROLES, MOST_CONTEXT = 20, 12, 40
 
@@ -18,11 +19,21 @@ MOST_FORMS, MOST_ROLES, MOST_CONTEXT = 20, 12, 40
 def absorb(profile: Profile | None, link: Link) -> Profile:
     """The entity with one more link. Its id, `mentions` and `last_seq` are the caller's."""
     span, traits = link.span, link.traits
-    profile = profile or Profile(link.entity_id or "", span.type, since=(link.seq, span.start))
+    profile = profile or Profile(
+        link.entity_id or "", span.type, since=(link.seq, span.start), evidence=0
+    )
     changes: dict[str, Any] = {}
     if span.kind in (NAME, SPEAKER, GIVEN, DATE):
         changes = _with_name(profile, link)
-    if "role" in traits:
+        if profile.evidence < ENOUGH:
+            changes["evidence"] = min(ENOUGH, profile.evidence + span.evidence)
+        if not profile.name and span.pet:
+            changes["pet"] = True
+    if "role" in traits and span.evidence:
+        if traits.get("stated"):
+            role = roles.role_of(traits["role"])
+            changes["evidence"] = ENOUGH
+            changes |= {"pet": role.group == roles.PET} if role else {}
         changes["roles"] = _with_role(profile.roles, link)
     if "gender" in traits and not profile.gender:
         changes["gender"] = traits["gender"]

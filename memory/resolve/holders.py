@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from memory.lang import kinship, roles
 from memory.lang.roles import KIN, NOUN, Phrase
+from memory.ledger.slots import read_label
 from memory.resolve.names.given import usual_gender
 from memory.resolve.names.keys import hint_key, role_keys
 from memory.resolve.names.people import given_name, main_forms
@@ -101,7 +102,34 @@ def _holders(state: State, claim: Claim, words: tuple[str, ...]) -> list[Holder]
     if claim.owner is not None and any(owner for owner, _ in found):
         # "The new aide" is still my aide, but a named holder of my own beats a stranger.
         found = [(o, h) for o, h in found if o or h.turn == "new" or not h.profile.name]
-    return sorted((holder for _, holder in found), key=lambda holder: -holder.stated)
+    guessed = sorted((holder for _, holder in found), key=lambda holder: -holder.stated)
+    return _by_the_ledger(state, claim, words, guessed) if claim.owner and words else guessed
+
+
+def _by_the_ledger(
+    state: State, claim: Claim, words: tuple[str, ...], guessed: list[Holder]
+) -> list[Holder]:
+    """The ledger's word is final. Where it has none, a guess may still link a mention."""
+    assert claim.owner
+    label = " ".join([*claim.phrase.which, claim.word])
+    standing = state.ledger.standing(label, claim.owner)
+    holders = []
+    for holder in guessed:
+        is_current = standing.get(holder.profile.id, True)
+        # What this very message says is not in the ledger yet.
+        if holder.profile.id not in standing or holder.stated == state.utterance.entry.seq:
+            holders.append(holder)
+        elif is_current is not None:
+            turn = holder.turn.replace("former", "") if is_current else "former"
+            holders.append(replace(holder, turn=turn))
+    seen = {holder.profile.id for holder in guessed}
+    is_missing = any(is_current and id not in seen for id, is_current in standing.items())
+    for told in state.ledger.holders(label, claim.owner) if is_missing else ():
+        phrase = read_label(told.label)
+        if (profile := state.profile(told.value_id)) and profile.id not in seen:
+            own = Holder(profile, phrase.which, "", profile.last_seq)
+            holders += [own] if phrase.role.word in words else []
+    return holders
 
 
 def _fitting(holders: list[Holder], phrase: Phrase) -> list[Holder]:

@@ -17,9 +17,11 @@ from memory.resolve.names.words import form_of
 from memory.resolve.passage import Passage, is_somebody
 from memory.resolve.pronouns.decide import MOST_LOOKED_AT, decide_pronoun
 from memory.resolve.state import STATED, Decision, State
+from memory.resolve.user import link_own_names
 from memory.resolve.wording import SUBJECT
 from memory.schema.links import CREATED, MERGED, SELF, UNRESOLVED, Link
 from memory.schema.profile import Profile
+from memory.schema.reading import OWN, author_at, voice_at
 from memory.schema.spans import (
     DESCRIPTOR,
     NAME,
@@ -36,6 +38,8 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc
 
 DEEPEST = 40  # mentions that may wait for one another
+SOMEBODY = "somebody"  # the id of an unknown author, or of a part in a role-play
+NOT_THE_WRITERS = "these are not the writer's own words"
 _GIVES_NAME = re.compile(r"^(?:\w+,? )?(?:(it['’]?s|it is)|name(?:['’]s| is)|called|named) $")
 _HAS_CHANGED = re.compile(r"\b(?:now|also|became|become|promoted|took over|as well|too)\b")
 _OF_A_BODY = (" at ", " of ", " from ", " at the ")
@@ -44,7 +48,7 @@ _OF_A_BODY = (" at ", " of ", " from ", " at the ")
 class Message:
     def __init__(self, state: State, doc: "Doc") -> None:
         self.state, spans = state, state.utterance.spans
-        self.passage = Passage(doc, spans)
+        self.passage = Passage(doc, spans, state.utterance.reading, state.utterance.entry.seq)
         self.wording, self.equations = self.passage.wording, self.passage.equations
         self.waiting: set[Span] = set()
         self.me: str | None = SELF
@@ -54,10 +58,12 @@ class Message:
             self.me = link_name(state, spans[0], own, {}).entity_id
 
     def resolve(self) -> None:
+        link_own_names(self.state, {*self.passage.roles_of, *self.passage.stated})
         for span in self.passage.spans:
             self._link(span)
         for span in self.passage.spans:
-            if _is_vague(span) and self.state.links[span].action == UNRESOLVED:
+            link = self.state.links[span]
+            if link.action == UNRESOLVED and (_is_vague(span) or link.reason == NOT_THE_WRITERS):
                 del self.state.links[span]
 
     def _link(self, span: Span) -> Link | None:
@@ -76,6 +82,15 @@ class Message:
         link = self._link(span) if span else None
         return self.state.current_id(link.entity_id) if link else None
 
+    def _writer(self, span: Span) -> str | None:
+        """Who "I" and "my" are at this place."""
+        stretches = self.state.utterance.reading.stretches
+        if voice_at(stretches, span.start) == OWN:
+            return self.me
+        named = author_at(stretches, span.start)
+        author = self._id(self.passage.at(named.end - 1)) if named else None
+        return SOMEBODY if author in (None, SELF) else author
+
     def _traits(self, span: Span) -> dict[str, Any]:
         wording, hints = self.wording, self.passage.hints.get(span)
         return {"part": wording.part(span), "context": wording.context(span), "hints": hints}
@@ -83,8 +98,11 @@ class Message:
     def _pronoun(self, span: Span) -> None:
         state = self.state
         if roles.pronouns().get(span.text.lower()) == "self":
-            who = "the user" if self.me == SELF else "the speaker"
-            state.record(span, Decision(MERGED, who, self.me, 1.0), {})
+            if (writer := self._writer(span)) != SOMEBODY:
+                who = "the user" if writer == SELF else "the speaker"
+                state.record(span, Decision(MERGED, who, writer, 1.0), {})
+            else:
+                state.record(span, Decision(UNRESOLVED, NOT_THE_WRITERS), {})
             return
         name = next((n for n, p in self.equations.namings.items() if p == span), None)
         prior = self.passage.before(span, MOST_LOOKED_AT)
@@ -114,7 +132,7 @@ class Message:
     def _cued(self, span: Span) -> Claim | None:
         """The role that the sentence gives it in other words: "I report to Lena"."""
         cue = self.passage.stated.get(span)
-        owner = cue and (self._id(cue.owner) if cue.owner else self.me)
+        owner = cue and (self._id(cue.owner) if cue.owner else self._writer(span))
         if not (cue and owner):
             return None
         return self._inherited(Claim(roles.read_phrase("my " + cue.word), owner))
@@ -145,12 +163,16 @@ class Message:
                 return self._id(body)
         word = phrase.role.word
         is_personal = kinship.is_family(word) or word == "boss"
-        return self.me if is_personal and (not phrase.article or kinship.is_single(word)) else None
+        return (
+            self._writer(span)
+            if is_personal and (not phrase.article or kinship.is_single(word))
+            else None
+        )
 
     def _possessor(self, span: Span) -> str | None:
         first = span.text.lower().split()[0]
-        if first == "our":
-            return self.me
+        if first in ("my", "our"):
+            return self._writer(span)
         near = self.passage.before(span)
         inner = max((s for s in near if s.start >= span.start), key=_reach, default=None)
         owner = self._id(inner)
@@ -169,7 +191,7 @@ class Message:
             kinship.is_family(phrase.role.word) and ", and " in self.wording.before(span)[-6:]
         )
         is_mine = has or is_listed or is_open or phrase.turn == "new"
-        return self.me if is_mine and phrase.role.group != roles.NOUN else None
+        return self._writer(span) if is_mine and phrase.role.group != roles.NOUN else None
 
     def _role(self, span: Span) -> None:
         state, claim = self.state, self._claim(span)

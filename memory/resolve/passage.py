@@ -1,16 +1,20 @@
 """A message's mentions in order, and what its words alone say about them."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from memory.lang import roles
+from memory.ledger.assertions import STATED
 from memory.resolve.cues import Cue, find_cues
 from memory.resolve.equations import find_equations
 from memory.resolve.names.given import FEMALE, MALE
 from memory.resolve.wording import OWNER, SUBJECT, Wording
+from memory.schema.claims import ROLE
 from memory.schema.links import Link
+from memory.schema.reading import CORRECTS, HOLDS, NEW, Reading
 from memory.schema.spans import DATE, NAME, PERSON, PRONOUN, SPEAKER, Span
 
 if TYPE_CHECKING:
@@ -23,7 +27,8 @@ _CONTRASTED = re.compile(r"\b(?:confused? (?:\w+ )?with|no relation to|not relat
 
 
 class Passage:
-    def __init__(self, doc: "Doc", spans: Sequence[Span]) -> None:
+    def __init__(self, doc: "Doc", spans: Sequence[Span], reading: Reading, seq: int) -> None:
+        self._seq = seq
         self.spans = sorted(
             (span for span in spans if span.kind not in (DATE, SPEAKER)),
             key=lambda span: (span.end, -span.start),
@@ -37,11 +42,32 @@ class Passage:
                 self.roles_of[holder] = role
         self.stated: dict[Span, Cue] = {}
         self.hints: dict[Span, list[str]] = defaultdict(list)
-        for cue in find_cues(self.wording, self.spans):
+        for cue in (*self._read_roles(reading), *find_cues(self.wording, self.spans)):
             if cue.is_stated:
                 self.stated.setdefault(cue.holder, cue)
             else:
                 self.hints[cue.holder].append(cue.word)
+
+    def at(self, offset: int) -> Span | None:
+        """The mention that a word stands for: in "Lena's husband", Lena or the husband."""
+        at = bisect_right(self.spans, offset, key=lambda span: span.end)
+        return next((span for span in self.spans[at : at + 1] if span.start <= offset), None)
+
+    def _read_roles(self, reading: Reading) -> Iterator[Cue]:
+        """The roles that the reader found within this message."""
+        for claim in reading.claims:
+            is_told = claim.stance in (HOLDS, NEW, CORRECTS) and claim.confidence >= STATED
+            if claim.attribute != ROLE or not is_told or claim.echo:
+                continue
+            if any(place[0] != self._seq for place in (claim.subject, claim.label) if place):
+                continue
+            holder, owner = (
+                self.at(claim.start),
+                self.at(claim.subject[1]) if claim.subject else None,
+            )
+            label = self.wording.lower[slice(*claim.label[1:])] if claim.label else claim.implied
+            if holder and holder.kind == NAME and label.strip() and (owner or not claim.subject):
+                yield Cue(holder, roles.singular(label), owner, True)
 
     def before(self, span: Span, count: int = NEAR) -> list[Span]:
         at = self._position[span]

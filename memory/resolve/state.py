@@ -7,6 +7,7 @@ from datetime import timedelta
 from functools import cached_property
 from typing import Any
 
+from memory.ledger.claims import Ledger
 from memory.resolve.fold import absorb, index_keys
 from memory.schema.links import (
     CREATED,
@@ -51,6 +52,8 @@ class State:
         self._fetched: dict[str, list[Profile]] = {}
         self._joined: dict[str, LateLink] = {}
         self._stored: dict[str, Profile | None] = {}
+        self._users_own: list[LateLink] = []
+        self.ledger = Ledger(known)
 
     @cached_property
     def _recent(self) -> list[tuple[Entry, list[Link]]]:
@@ -178,6 +181,11 @@ class State:
         )
         self._keep(joined, into)
 
+    def join_user(self, profile: Profile, reason: str) -> None:
+        """An earlier entity turns out to be the user."""
+        self._users_own.append(LateLink(profile.id, SELF, reason))
+        self._stored[profile.id] = None
+
     def resolution(self) -> Resolution:
         links = sorted(self.links.values(), key=lambda link: (link.span.start, link.span.end))
         if self._joined:
@@ -187,7 +195,7 @@ class State:
             for late in self._joined.values()
             if late.entity_id not in self._founded
         ]
-        return Resolution(links, late)
+        return Resolution(links, [*late, *self._users_own])
 
     def _after_joins(self, link: Link) -> Link:
         traits = dict(link.traits)

@@ -5,10 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from memory.errors import InputError
-from memory.records import Entity, Mention
-from memory.runtime import reviews, views
-from memory.runtime.derive.ids import opaque_id
+from memory.ledger.claims import Ledger
+from memory.ledger.slots import slot_of
+from memory.records import Claim, Entity, Mention
+from memory.runtime import corrections, reviews, views
 from memory.runtime.pipeline import Pipeline
+from memory.schema.ids import opaque_id
 from memory.schema.inputs import checked_name, checked_type, new_entry
 from memory.schema.log import Entry
 from memory.schema.profile import Profile
@@ -73,6 +75,21 @@ class Control:
     def review(self, review_id: str, confirm: bool, entity_id: str | None) -> None:
         data = reviews.verdict(self._session, review_id, confirm, entity_id)
         self._decide("confirm" if confirm else "reject", data)
+
+    def state(self, entity_id: str, attribute: str, value: str, label: str) -> Claim:
+        decision = corrections.statement(self._session, entity_id, attribute, value, label)
+        entry, store = self._decide("state", *decision), self._session.derived
+        [assertion] = store.assertions_in([entry.seq])
+        for claim in store.claims_in(assertion.subject_id, slot_of(assertion)):
+            if claim.seq == entry.seq:
+                return Ledger(store).as_claim(claim)
+        raise InputError(f"It is not clear who {value!r} is. Give an entity's id.")
+
+    def retract(self, claim_id: str) -> None:
+        self._decide("retract", *corrections.retraction(self._session, claim_id))
+
+    def dismiss(self, entity_id: str) -> None:
+        self._decide("dismiss", {"entity": self._named(entity_id, "dismissed").id})
 
     def undo(self) -> str:
         latest = self._session.log.decisions(1)

@@ -20,6 +20,7 @@ from memory.store.database import open_database
 from memory.store.session import Store
 
 if TYPE_CHECKING:
+    from memory import EntityMemory
     from memory.recall.search.index import SearchIndex
 
 BATCH_ENTRIES = 64
@@ -179,3 +180,8 @@ def batch_of(entries: Sequence[Entry]) -> list[Entry]:
             break
         batch.append(entry)
     return batch
+
+
+def engine_of(memory: "EntityMemory") -> Engine:
+    """For this project's own agent, which runs the stages as a graph and shares the database."""
+    return memory._engine

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import timedelta
 from functools import cached_property, partial
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from memory.extract.parsing import pack_parse, parse
-from memory.models.parallel import beside
+from memory.models.parallel import beside, spread
 from memory.schema.extractor import Extractor, Name
 from memory.schema.log import MESSAGE, Entry
+from memory.schema.reading import Reading
 from memory.schema.spans import DATE
 from memory.settings import Settings
 from memory.store.session import Session, Store
@@ -21,6 +23,8 @@ if TYPE_CHECKING:
     from memory.extract.finder import Finder
     from memory.runtime.derive.deriver import Deriver
 
+CONTEXT_ENTRIES, CONTEXT_AGE = 2, timedelta(hours=6)  # what the reader sees of the thread before
+
 
 @dataclass
 class Batch:
@@ -30,7 +34,7 @@ class Batch:
     entries: Sequence[Entry]
     following: Sequence[Entry] = ()  # those of the batch after this one
     docs: dict[int, "Doc"] = field(default_factory=dict)
-    names: dict[int, list[Name]] = field(default_factory=dict)
+    readings: dict[int, Reading] = field(default_factory=dict)
     search_data: dict[int, bytes] = field(default_factory=dict)
     version: str = ""  # of the parser and the extractor
 
@@ -70,7 +74,19 @@ class Pipeline:
         return Deriver(session, self._settings, self.finder)
 
     def reading_version(self) -> str:
-        return f"{self._settings.pipeline} {(self.extractor or self.local_extractor).version}"
+        from memory.extract.model.reader import reader_version
+
+        extractor = self._other_extractor()
+        return (
+            f"{self._settings.pipeline} {reader_version()} {extractor.version if extractor else ''}"
+        )
+
+    def _other_extractor(self) -> Extractor | None:
+        """Whatever finds the names in the reader's place."""
+        from memory.extract.choose import READERS_OWN
+
+        is_own = self._settings.extractor in READERS_OWN
+        return self.extractor or (None if is_own else self.local_extractor)
 
     def parse(self, batch: Batch) -> None:
         messages = [entry for entry in batch.entries if entry.kind == MESSAGE]
@@ -81,19 +97,36 @@ class Pipeline:
         """Run the models, unless that was done while the batch before was derived."""
         ahead = self._read_ahead.pop(batch.user, None)
         if ahead and ahead.entries == batch.entries and ahead.version == self.reading_version():
-            batch.docs, batch.names = ahead.docs, ahead.names
+            batch.docs, batch.readings = ahead.docs, ahead.readings
             batch.search_data, batch.version = ahead.search_data, ahead.version
             return
-        self.parse(batch)
-        self._run_models(batch)
+        # The reader needs no parse, and lets go of the interpreter.
+        with beside(partial(self._run_reader, batch)):
+            self.parse(batch)
+            self.index(batch)
+        self._put_in_other_names(batch)
 
-    def _run_models(self, batch: Batch) -> None:
-        extractor = self.extractor or self.local_extractor
-        with beside(partial(self.index, batch)):
+    def _run_reader(self, batch: Batch) -> None:
+        from memory.extract.model.reader import read
+
+        messages = [entry for entry in batch.entries if entry.kind == MESSAGE]
+        with self._store.read(batch.user) as session:
+            before = [session.log.preceding(entry, CONTEXT_ENTRIES) for entry in messages]
+
+        def read_one(at: int) -> Reading:
+            entry = messages[at]
+            return read(entry, [x for x in before[at] if abs(entry.at - x.at) < CONTEXT_AGE])
+
+        readings = spread(read_one, range(len(messages)))
+        batch.readings = {entry.seq: own for entry, own in zip(messages, readings, strict=True)}
+
+    def _put_in_other_names(self, batch: Batch) -> None:
+        if extractor := self._other_extractor():
             found = extractor.extract(list(batch.docs.values()))
+            for (seq, doc), names in zip(batch.docs.items(), found, strict=True):
+                own = _checked(names, len(doc.text))
+                batch.readings[seq] = replace(batch.readings[seq], names=own)
         batch.version = self.reading_version()
-        for (seq, doc), names in zip(batch.docs.items(), found, strict=True):
-            batch.names[seq] = _checked(names, len(doc.text))
 
     def index(self, batch: Batch) -> None:
         from memory.recall.search.indexing import index_data
@@ -111,7 +144,9 @@ class Pipeline:
 
     def _run_models_ahead(self, batch: Batch) -> None:
         with suppress(Exception):
-            self._run_models(batch)
+            with beside(partial(self.index, batch)):
+                self._run_reader(batch)
+            self._put_in_other_names(batch)
             self._read_ahead[batch.user] = batch
 
     def _derive(self, batch: Batch) -> None:
@@ -129,7 +164,7 @@ class Pipeline:
             else:
                 for entry in entries:
                     if entry.kind == MESSAGE:
-                        deriver.message(entry, batch.docs[entry.seq], batch.names[entry.seq])
+                        deriver.message(entry, batch.docs[entry.seq], batch.readings[entry.seq])
                     else:
                         deriver.decision(entry)
             session.log.mark_derived(entries[-1].seq)
@@ -139,9 +174,9 @@ class Pipeline:
         from memory.recall.search.indexing import index_version
 
         for seq in (entry.seq for entry in entries):
-            if seq in batch.names:
+            if seq in batch.readings:
                 packed = pack_parse(batch.docs[seq])
-                session.cache.save_reading(seq, batch.version, packed, batch.names[seq])
+                session.cache.save_reading(seq, batch.version, packed, batch.readings[seq])
             if seq in batch.search_data:
                 version = index_version(self._settings)
                 session.cache.save_search_data(seq, version, batch.search_data[seq])

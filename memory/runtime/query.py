@@ -13,6 +13,7 @@ from memory.schema.inputs import checked_label, checked_text, checked_time
 from memory.schema.library import Library, Query
 from memory.schema.links import Utterance
 from memory.schema.log import MESSAGE, Entry
+from memory.schema.reading import Reading
 from memory.schema.spans import Span
 
 if TYPE_CHECKING:
@@ -38,9 +39,9 @@ def asking(
     with engine.store.read(user) as session:
         library = session.derived
         thread = session.log.latest_thread() if thread is None else checked_label("thread", thread)
-        spans = finder.spans(doc, at, names, library)
+        spans = finder.spans(doc, at, Reading(names), library)
         if not thorough and _has_new_name(doc, spans):
-            spans = finder.spans(doc, at, extractor.extract([doc])[0], library)
+            spans = finder.spans(doc, at, Reading(extractor.extract([doc])[0]), library)
         entry = Entry(session.log.derived_seq() + 1, "", MESSAGE, text, at, thread)
         utterance = Utterance(entry, doc, spans, lambda span: f"{UNKNOWN}{span.start}:{span.end}")
         links = [

@@ -7,7 +7,7 @@ from memory.errors import InputError
 from memory.extract.tidy import fold
 from memory.records import Review
 from memory.runtime import views
-from memory.runtime.derive.ids import opaque_id
+from memory.schema.ids import opaque_id
 from memory.schema.links import Link
 from memory.store.session import Session
 

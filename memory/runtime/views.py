@@ -6,16 +6,28 @@ from datetime import date
 from memory.errors import InputError
 from memory.records import Entity, Mention, Message
 from memory.schema.inputs import checked_label
-from memory.schema.links import Link
+from memory.schema.links import SELF, Link
 from memory.schema.log import MESSAGE, REPLY, Entry
 from memory.schema.profile import Profile
 from memory.schema.spans import DATE, GIVEN, NAMED_TYPES, PERSON, SPEAKER
 from memory.store.session import Session
 
 
+def is_named(profile: Profile) -> bool:
+    return bool(profile.name) and not profile.dismissed
+
+
+def subject_id(session: Session, entity_id: str) -> str:
+    """The id of whoever a claim may be about: the user, an entity, or somebody never named."""
+    profile = session.derived.profile(checked_label("An entity's id", entity_id))
+    if entity_id == SELF or (profile and not profile.name):
+        return profile.id if profile else SELF
+    return profile_of(session, entity_id).id
+
+
 def profile_of(session: Session, entity_id: str) -> Profile:
     profile = session.derived.profile(checked_label("An entity's id", entity_id))
-    if profile is None or not profile.name:
+    if profile is None or not is_named(profile):
         raise InputError(
             f"There is no entity with the id {entity_id!r}. List the entities for ids."
         )
@@ -36,7 +48,9 @@ def as_entity(profile: Profile) -> Entity:
         date.fromisoformat(profile.days[1]),
     )
     kind = profile.place_kind if profile.type == "place" else None
-    return Entity(profile.id, profile.type, profile.name, aliases, profile.mentions, kind, days)
+    return Entity(
+        profile.id, profile.listed_type, profile.name, aliases, profile.mentions, kind, days
+    )
 
 
 def as_message(entry: Entry) -> Message:
@@ -50,10 +64,12 @@ def as_mentions(session: Session, links: Sequence[Link]) -> list[Mention]:
     for link in links:
         span = link.span
         profile = session.derived.profile(link.entity_id) if link.entity_id else None
+        if profile and profile.dismissed:
+            continue
         mentions.append(
             Mention(
                 *(span.text, span.start, span.end),
-                type=profile.type if profile else span.type,
+                type=profile.listed_type if profile else span.type,
                 kind=span.kind,
                 # Neither the user nor a role that was never named is listed as an entity.
                 entity_id=profile.id if profile and profile.name else None,

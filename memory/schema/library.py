@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import TYPE_CHECKING, Protocol
 
+from memory.schema.claims import Assertion
 from memory.schema.links import Known, Link
 from memory.schema.log import Entry
 from memory.schema.profile import Profile
+from memory.schema.reading import Stretch
 from memory.schema.statements import Statement
 
 if TYPE_CHECKING:
@@ -32,24 +34,28 @@ class Heard:
     entry: Entry
     links: Sequence[Link]
     statements: Sequence[Statement]
+    stretches: Sequence[Stretch] = ()  # other voices, secrets, and what should last
 
 
 class Library(Known, Protocol):
     """One user's memory at one moment. A limit keeps the last said, and those come first."""
 
     def profiles(self, type: str | None = None, limit: int | None = None) -> list[Profile]:
-        """The named entities, the last mentioned first."""
+        """The listed entities, the last mentioned first."""
 
     def counts(self) -> dict[str, int]:
         """How many named entities each type has."""
 
     def heard(self, seqs: Collection[int]) -> dict[int, Heard]: ...
 
+    def assertions_in(self, seqs: Collection[int]) -> list[Assertion]:
+        """What these entries assert."""
+
     def mentioning(self, entity_id: str, limit: int | None = None) -> list[int]:
         """The messages that refer to the entity; `SELF` is allowed."""
 
     def tagged(self, tag: str, limit: int | None = None, entity_id: str | None = None) -> list[int]:
-        """The messages that have a statement with this tag, and refer to the entity if given."""
+        """The messages with a statement's tag or "stretch:KIND", and with the entity if given."""
 
     def dated(self, first: date, last: date, limit: int | None = None) -> list[int]:
         """The messages that speak of a date in this range, or of a yearly one."""

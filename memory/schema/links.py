@@ -8,8 +8,10 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Protocol
 
+from memory.schema.claims import StoredClaim
 from memory.schema.log import Entry
 from memory.schema.profile import Profile
+from memory.schema.reading import Reading
 from memory.schema.spans import Span
 
 if TYPE_CHECKING:
@@ -55,6 +57,7 @@ class Utterance:
     doc: "Doc | None"  # None for a declaration, whose spans are all names of one entity
     spans: Sequence[Span]  # by offset; a descriptor may contain a name or a pronoun
     new_id: Callable[[Span], str]  # the id for an entity that this span founds
+    reading: Reading = field(default_factory=Reading)
 
 
 class Known(Protocol):
@@ -71,3 +74,9 @@ class Known(Protocol):
 
     def kept_apart(self, entity_id: str) -> set[str]:
         """The entities that the user said this one is not."""
+
+    def claims(self, entity_id: str | None) -> list[StoredClaim]:
+        """The ledger's rows with this subject or value, or all. Read them through `Ledger`."""
+
+    def claims_in(self, subject_id: str, slot: str) -> list[StoredClaim]:
+        """One subject's rows in one slot."""

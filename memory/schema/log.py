@@ -7,7 +7,8 @@ from typing import Any
 MESSAGE = "message"
 REPLY = "reply"
 TOMBSTONE = "tombstone"  # a forgotten decision, kept so that an import can't bring it back
-DECISIONS = ("declare", "rename", "retype", "merge", "split", "confirm", "reject")
+DECISIONS: tuple[str, ...] = ("declare", "rename", "retype", "merge", "split", "confirm", "reject")
+DECISIONS += ("state", "retract", "dismiss")
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from memory.schema.spans import ENOUGH, PERSON, PET
+
 # A role: its word, its owner's id (None for "the dentist"), the words that tell its holders
 # apart, "former", "new" or "", and the position in the log at which it was last stated.
 Held = tuple[str, str | None, tuple[str, ...], str, int]
@@ -29,3 +31,14 @@ class Profile:
     regions: tuple[str, ...] = ()  # of a city: "Portland, Maine"
     origins: tuple[str, ...] = ()  # of a person: "Priya from yoga"
     context: tuple[str, ...] = ()  # words that stood near it, the latest last
+    pet: bool = False
+    evidence: int = ENOUGH  # that it is a name in the user's real life
+    dismissed: bool = False  # the user said that it is no name
+
+    @property
+    def is_listed(self) -> bool:
+        return bool(self.name) and self.evidence >= ENOUGH and not self.dismissed
+
+    @property
+    def listed_type(self) -> str:
+        return PET if self.pet and self.type == PERSON else self.type

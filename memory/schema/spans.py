@@ -11,6 +11,10 @@ GIVEN = "given"  # a name that the user declared, or renamed an entity to
 
 PERSON, PLACE, ORGANIZATION = "person", "place", "organization"
 NAMED_TYPES = (PERSON, PLACE, ORGANIZATION)
+PET = "pet"  # resolved as a person is, and listed apart
+THING = "thing"  # a title or a product: searchable, but no entity
+
+ENOUGH = 2  # evidence that puts a name in the lists
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,3 +31,5 @@ class Span:
     ambiguous: bool = False
     yearly: bool = False
     reason: str = ""  # how a date was read
+    pet: bool = False
+    evidence: int = ENOUGH  # less for a doubtful name, and none for one in fiction or code

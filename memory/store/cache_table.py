@@ -1,19 +1,22 @@
 """What the models made of each message, so that deriving again runs none of them."""
 
 import json
-from collections.abc import Sequence
 
 from memory.schema.extractor import Name
-from memory.store.codec import dump
+from memory.schema.reading import ReadClaim, Reading, Stretch
+from memory.store.codec import dump, pack, stretch_rows, unpack
 from memory.store.table import UserTable
 
 
 class CacheTable(UserTable):
-    def save_reading(self, seq: int, version: str, parse: bytes, names: Sequence[Name]) -> None:
+    def save_reading(self, seq: int, version: str, parse: bytes, reading: Reading) -> None:
+        names = [(n.start, n.end, n.type, n.confidence) for n in reading.names]
+        rest = [stretch_rows(reading.stretches), list(map(pack, reading.claims))]
         self._run(
-            "INSERT INTO em_readings VALUES (?, ?, ?, ?, ?) ON CONFLICT (user_id, seq) DO UPDATE "
-            "SET version = excluded.version, parse = excluded.parse, names = excluded.names",
-            *(seq, version, parse, dump([(n.start, n.end, n.type, n.confidence) for n in names])),
+            "INSERT INTO em_readings VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (user_id, seq) "
+            "DO UPDATE SET version = excluded.version, parse = excluded.parse, "
+            "names = excluded.names, rest = excluded.rest",
+            *(seq, version, parse, dump(names), dump(rest)),
         )
 
     def save_search_data(self, seq: int, version: str, data: bytes) -> None:
@@ -23,11 +26,17 @@ class CacheTable(UserTable):
             *(seq, version, data),
         )
 
-    def reading(self, seq: int) -> tuple[str, bytes, list[Name]] | None:
-        """The version, the packed parse and the names."""
-        sql = "SELECT version, parse, names FROM em_readings WHERE user_id = ? AND seq = ?"
-        for version, parse, names in self._run(sql, seq):
-            return version, bytes(parse), [Name(*name) for name in json.loads(names)]
+    def reading(self, seq: int) -> tuple[str, bytes, Reading] | None:
+        """The version, the packed parse and the reading."""
+        sql = "SELECT version, parse, names, rest FROM em_readings WHERE user_id = ? AND seq = ?"
+        for version, parse, names, rest in self._run(sql, seq):
+            stretches, claims = json.loads(rest)
+            reading = Reading(
+                [Name(*name) for name in json.loads(names)],
+                [Stretch(*stretch) for stretch in stretches],
+                [unpack(ReadClaim, claim) for claim in claims],
+            )
+            return version, bytes(parse), reading
         return None
 
     def stale_readings(self, version: str) -> list[int]:

@@ -1,14 +1,17 @@
 """Records as table rows, and back."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import fields
 from datetime import date, datetime, time
 from functools import cache, lru_cache
 from typing import Any, TypeVar
 
+from memory.schema.claims import Assertion, StoredClaim
 from memory.schema.links import Link
 from memory.schema.log import Entry
 from memory.schema.profile import Profile
+from memory.schema.reading import Stretch
 from memory.schema.spans import Span
 from memory.schema.statements import Claim, Statement
 from memory.store.database import Row
@@ -54,6 +57,25 @@ def unpack(cls: type[T], packed: dict[str, Any]) -> T:
 @lru_cache(DECODED_KEPT)
 def load_profile(data: str) -> Profile:
     return unpack(Profile, json.loads(data))
+
+
+@lru_cache(DECODED_KEPT)
+def load_assertion(data: str) -> Assertion:
+    return unpack(Assertion, json.loads(data))
+
+
+@lru_cache(DECODED_KEPT)
+def load_claim(data: str) -> StoredClaim:
+    return unpack(StoredClaim, json.loads(data))
+
+
+def stretch_rows(stretches: Iterable[Stretch]) -> list[Row]:
+    return [(s.start, s.end, s.kind, s.confidence) for s in stretches]
+
+
+@lru_cache(DECODED_KEPT)
+def load_stretches(data: str) -> tuple[Stretch, ...]:
+    return tuple(Stretch(*row) for row in json.loads(data))
 
 
 def entry_from(row: Row) -> Entry:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from memory.schema.log import Entry
 from memory.store.codec import ENTRY_COLUMNS, dump, entry_from
 from memory.store.schema import USER_TABLES
-from memory.store.table import UserTable
+from memory.store.table import ALL, UserTable
 
 SELECT = f"SELECT {ENTRY_COLUMNS} FROM em_log g WHERE user_id = ?"
 IS_DECISION = "kind <> 'message' AND kind <> 'reply' AND kind <> 'tombstone'"
@@ -72,13 +72,18 @@ class LogTable(UserTable):
             yield from map(entry_from, rows)
             seq = rows[-1][0] + 1
 
-    def conversation(self, thread: str | None) -> Iterator[Entry]:
-        """Messages and replies, the last first."""
+    def conversation(self, thread: str | None, before: int = ALL) -> Iterator[Entry]:
+        """Messages and replies before this position, the last first."""
         sql = f"{SELECT} AND {IS_SAID} {'AND thread = ?' if thread else ''} AND seq < ?"
-        values, before = [thread] if thread else [], 2**62
+        values = [thread] if thread else []
         while rows := self._run(sql + " ORDER BY seq DESC LIMIT 50", *values, before):
             yield from map(entry_from, rows)
             before = rows[-1][0]
+
+    def preceding(self, entry: Entry, limit: int) -> list[Entry]:
+        """The thread's last messages and replies before this one, oldest first."""
+        sql = f"{SELECT} AND {IS_SAID} AND thread = ? AND seq < ? ORDER BY seq DESC LIMIT ?"
+        return [entry_from(row) for row in self._run(sql, entry.thread, entry.seq, limit)][::-1]
 
     def latest_thread(self) -> str:
         sql = "SELECT thread FROM em_log WHERE user_id = ? AND kind = 'message' ORDER BY seq DESC"

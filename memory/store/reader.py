@@ -10,6 +10,7 @@ from memory.schema.library import Heard
 from memory.schema.links import Link
 from memory.schema.log import Entry
 from memory.schema.profile import Profile
+from memory.store.claim_tables import ClaimTables
 from memory.store.codec import (
     ENTRY_COLUMNS,
     LINK_COLUMNS,
@@ -17,10 +18,11 @@ from memory.store.codec import (
     link_from,
     load_profile,
     load_statements,
+    load_stretches,
 )
 from memory.store.database import Connection, chunks
 from memory.store.queue_table import QUEUED
-from memory.store.table import UserTable, at_most
+from memory.store.table import at_most
 
 KEY_LENGTH = 200  # PostgreSQL limits the size of an index entry
 PENDING_SHOWN = 50
@@ -39,7 +41,7 @@ def _candidates_sql(keys: int) -> str:
     return " UNION ALL ".join([one] * keys)
 
 
-class Reader(UserTable):
+class Reader(ClaimTables):
     def __init__(self, connection: Connection, user: str) -> None:
         super().__init__(connection, user)
         # Both last as long as the transaction.
@@ -48,7 +50,7 @@ class Reader(UserTable):
 
     def own_profile(self, entity_id: str) -> Profile | None:
         """The entity with just this id, following no merge."""
-        self._load_profiles([entity_id])
+        self.load_profiles([entity_id])
         return self._profiles.get(entity_id)
 
     def profile(self, entity_id: str) -> Profile | None:
@@ -62,7 +64,7 @@ class Reader(UserTable):
             entity_id = rows[0][0]
         return found
 
-    def _load_profiles(self, ids: Collection[str]) -> None:
+    def load_profiles(self, ids: Collection[str]) -> None:
         missing = [id for id in ids if id not in self._profiles]
         sql = "SELECT id, profile FROM em_entities WHERE user_id = ? AND id IN ({})"
         for id, profile in self._run_in(sql, missing):
@@ -74,7 +76,7 @@ class Reader(UserTable):
         for run in chunks(asked, 24):
             values = [value for key in run for value in (self._user, key, limit)]
             rows += self._connection.run(_candidates_sql(len(run)), *values)
-        self._load_profiles({entity_id for _, _, entity_id in rows})
+        self.load_profiles({entity_id for _, _, entity_id in rows})
         found: dict[str, list[Profile]] = {}
         for key, _, entity_id in sorted(rows, key=lambda row: (row[0], -row[1], row[2])):
             found.setdefault(asked[key], []).append(self._profiles[entity_id])
@@ -143,10 +145,13 @@ class Reader(UserTable):
         missing = [seq for seq in dict.fromkeys(seqs) if seq not in self._heard]
         links = self.links_in(missing)
         sql = (
-            f"SELECT {ENTRY_COLUMNS}, s.data FROM {STATED} WHERE g.user_id = ? AND g.seq IN ({{}})"
+            f"SELECT {ENTRY_COLUMNS}, s.data, s.stretches FROM {STATED} "
+            "WHERE g.user_id = ? AND g.seq IN ({})"
         )
         for row in self._run_in(sql, missing):
-            self._heard[row[0]] = Heard(entry_from(row), links[row[0]], load_statements(row[-1]))
+            self._heard[row[0]] = Heard(
+                entry_from(row), links[row[0]], load_statements(row[-2]), load_stretches(row[-1])
+            )
         return {seq: self._heard[seq] for seq in seqs if seq in self._heard}
 
     def mentioning(self, entity_id: str, limit: int | None = None) -> list[int]:

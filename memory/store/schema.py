@@ -74,13 +74,28 @@ CREATE TABLE em_tags (
 CREATE INDEX em_tags_tag ON em_tags (user_id, tag, said, seq)
 """
 
-MIGRATIONS = [("the first tables", FIRST_TABLES)]
+LEDGER = """
+ALTER TABLE em_readings ADD COLUMN rest TEXT NOT NULL DEFAULT '[[],[]]';
+ALTER TABLE em_statements ADD COLUMN stretches TEXT NOT NULL DEFAULT '[]';
+CREATE TABLE em_assertions (
+    user_id TEXT NOT NULL, seq BIGINT NOT NULL, id TEXT NOT NULL, subject_id TEXT NOT NULL,
+    slot TEXT NOT NULL, value_id TEXT, data TEXT NOT NULL, PRIMARY KEY (user_id, seq, id));
+CREATE INDEX em_assertions_slot ON em_assertions (user_id, subject_id, slot);
+CREATE INDEX em_assertions_value ON em_assertions (user_id, value_id);
+CREATE TABLE em_claims (
+    user_id TEXT NOT NULL, subject_id TEXT NOT NULL, slot TEXT NOT NULL, id TEXT NOT NULL,
+    value_id TEXT, data TEXT NOT NULL, PRIMARY KEY (user_id, subject_id, slot, id));
+CREATE INDEX em_claims_value ON em_claims (user_id, value_id);
+CREATE INDEX em_claims_id ON em_claims (user_id, id)
+"""
+
+MIGRATIONS = [("the first tables", FIRST_TABLES), ("the ledger", LEDGER)]
 
 # Without em_lanes, whose row a worker may hold locked.
 USER_TABLES = (
     *("em_users", "em_log", "em_anchors", "em_queue", "em_readings", "em_search", "em_links"),
     *("em_relinks", "em_entities", "em_keys", "em_redirects", "em_apart", "em_statements"),
-    "em_tags",
+    *("em_tags", "em_assertions", "em_claims"),
 )
 
 

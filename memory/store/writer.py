@@ -8,8 +8,7 @@ from memory.schema.library import Heard
 from memory.schema.links import Link
 from memory.schema.log import Entry
 from memory.schema.profile import Profile
-from memory.schema.statements import Statement
-from memory.store.codec import LINK_COLUMNS, dump, dump_statements, link_row, pack
+from memory.store.codec import LINK_COLUMNS, dump, dump_statements, link_row, pack, stretch_rows
 from memory.store.database import Row
 from memory.store.reader import KEY_LENGTH, Reader
 
@@ -96,7 +95,7 @@ class Writer(Reader):
             "INSERT INTO em_entities VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (user_id, id) "
             "DO UPDATE SET type = excluded.type, named = excluded.named, keys = excluded.keys, "
             "founded = excluded.founded, last_seq = excluded.last_seq, profile = excluded.profile",
-            *(profile.id, profile.type, int(bool(profile.name)), founded, profile.last_seq),
+            *(profile.id, profile.listed_type, int(profile.is_listed), founded, profile.last_seq),
             *(dump(pack(profile)), dump(cut)),
         )
         self._profiles[profile.id] = profile
@@ -125,16 +124,18 @@ class Writer(Reader):
         sql = "INSERT INTO em_apart VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING"
         self._run_many(sql, [(*pair, as_of) for pair in pairs])
 
-    def add_statements(self, entry: Entry, links: list[Link], statements: list[Statement]) -> None:
-        sql = "INSERT INTO em_statements VALUES (?, ?, ?)"
-        self._run(sql, entry.seq, dump_statements(statements))
-        tags = sorted({tag[:KEY_LENGTH] for statement in statements for tag in statement.tags})
+    def add_statements(self, heard: Heard) -> None:
+        entry, stretches = heard.entry, dump(stretch_rows(heard.stretches))
+        sql = "INSERT INTO em_statements VALUES (?, ?, ?, ?)"
+        self._run(sql, entry.seq, dump_statements(list(heard.statements)), stretches)
+        own = {tag[:KEY_LENGTH] for statement in heard.statements for tag in statement.tags}
+        tags = sorted(own | {f"stretch:{stretch.kind}" for stretch in heard.stretches})
         rows = [(entry.seq, tag, entry.at.timestamp()) for tag in tags]
         self._run_many("INSERT INTO em_tags VALUES (?, ?, ?, ?)", rows)
         # The next message of a batch looks back at this one; a long replay must not keep them all.
         if len(self._heard) > 1000:
             self._heard.clear()
-        self._heard[entry.seq] = Heard(entry, links, statements)
+        self._heard[entry.seq] = heard
 
     def remove_statements(self, seq: int) -> None:
         self._heard.pop(seq, None)

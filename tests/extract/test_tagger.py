@@ -6,10 +6,10 @@ import spacy
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from spacy.tokens import Doc
+from training.rows import HERE, flatten, read_marked
 
 from memory.errors import ResourceError
 from memory.extract.tagger import TYPES, WEIGHTS, Model, Tagger
-from training.rows import HERE, flatten, read_marked
 
 NLP = spacy.blank("en")
 CASES = {

@@ -21,7 +21,8 @@ IMPLIED = (
     *("", ECHO, "boss", "landlord", "spouse", "partner", "colleague", "friend", "neighbour"),
     *("roommate", "doctor", "teacher", "client", "child"),
 )
-WORD_FLAGS = ("continues", "role_word", "author")  # "continues" the value of the word before
+# A word "continues" the value of the one before; a "possessive" is a name with a bare s on it.
+WORD_FLAGS = ("continues", "role_word", "author", "possessive")
 MESSAGE_FLAGS = ("revises", "opens_play", "ends_play")  # read at a window's first piece
 
 # A value points at its subject and its label. A pointer's score for a piece is a dot product,

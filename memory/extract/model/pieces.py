@@ -128,10 +128,12 @@ class Splitter:
         with np.load(folder / "lexicon.npz") as lexicon:
             self._keys, self._codes = lexicon["keys"], lexicon["codes"]
 
-    def words(self, text: str) -> list[Word]:
-        found = self._splitter.pre_tokenize_str(_SURROGATE.sub("\ufffd", text))
+    def words(self, text: str, first: int = 0) -> list[Word]:
+        """The words from this offset on."""
+        found = self._splitter.pre_tokenize_str(_SURROGATE.sub("\ufffd", text[first:]))
         return [
-            Word(start, end, *self._read(word[:MAX_WORD_LENGTH])) for word, (start, end) in found
+            Word(first + start, first + end, *self._read(word[:MAX_WORD_LENGTH]))
+            for word, (start, end) in found
         ]
 
     def _read(self, word: str) -> tuple[tuple[int, ...], Feature, tuple[int, ...]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from memory.facts.ledger import Ledger
+from memory.ledger.statements import Statements
 from memory.recall.search.index import Hit, SearchIndex
 from memory.recall.summary.budget import QUARTERS, cost, leading, shorten
 from memory.recall.summary.lists import EntityLists, read_list_question
@@ -50,9 +50,9 @@ def build_context(
 def _recalled(
     query: Query, library: Library, index: SearchIndex, room: int
 ) -> tuple[list[str], list[str]]:
-    ledger = Ledger(library, query.at.date())
+    ledger = Statements(library, query.at)
     lists, quotes = EntityLists(library), Quotes(library, ledger)
-    subjects = read_subjects(query, library, ledger)
+    subjects = read_subjects(query, library, ledger.ledger)
     doubts = leading(subjects.doubts, room)
     room -= _cost(doubts)
 
@@ -110,11 +110,11 @@ def _cost(lines: Sequence[str]) -> int:
 
 def search_facts(query: Query, library: Library, index: SearchIndex, limit: int) -> list[Fact]:
     hits = index.search(query, library, limit)
-    heard, ledger = library.heard([hit.seq for hit in hits]), Ledger(library, query.at.date())
+    heard, ledger = library.heard([hit.seq for hit in hits]), Statements(library, query.at)
     return [_fact(hit, heard[hit.seq], ledger) for hit in hits if hit.seq in heard]
 
 
-def _fact(hit: Hit, heard: Heard, ledger: Ledger) -> Fact:
+def _fact(hit: Hit, heard: Heard, ledger: Statements) -> Fact:
     """The sentence as a fact, which is former once any of its statements is."""
     entry, retired = heard.entry, ledger.retired(heard)
     inside = (s for s in heard.statements if s.start < hit.end and hit.start < s.end)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import groupby
 
-from memory.facts.ledger import Ledger
-from memory.facts.said import Said
 from memory.lang.sentences import sentences
+from memory.ledger.said import Said
+from memory.ledger.statements import Statements
 from memory.recall.search.index import Hit
 from memory.recall.search.indexing import SENTENCE_LENGTH
 from memory.recall.search.terms import listed, words
@@ -41,7 +41,7 @@ class Quote:
 class Quotes:
     """The quotes chosen so far, one line a message."""
 
-    def __init__(self, library: Library, ledger: Ledger) -> None:
+    def __init__(self, library: Library, ledger: Statements) -> None:
         self._library, self._ledger = library, ledger
         self._chosen: dict[int, Quote] = {}
         self._days: set[date] = set()
@@ -159,12 +159,14 @@ class Quotes:
             for value, change in self._ledger.changes(said).items():
                 what = said.words(value) if value else said.text if len(statements) > 1 else ""
                 what = f': "{shorten(inert(what), PART_COST)}"' if what else ""
-                yield f"former fact{what}, no longer true since {change.by.entry.at.date()}"
+                yield f"former fact{what}, no longer true since {change.at.date()}"
 
     def _successors(self, heard: Heard, quote: Quote) -> Iterator[tuple[Hit, Heard]]:
         """What took the place of a former fact, and so has the first claim on the room."""
         for said in self._statements(heard, quote.parts):
             for change in self._ledger.changes(said).values():
+                if change.by is None:
+                    continue
                 entry, own = change.by.entry, change.by.statement
                 start = own.sentence if own.end - own.sentence <= SENTENCE_LENGTH else own.start
                 rest = sentences(entry.text[own.end - 1 : own.end + CONTEXT_LENGTH])

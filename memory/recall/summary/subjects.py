@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from memory.facts.ledger import Ledger
+from memory.ledger.claims import Ledger
 from memory.recall.search.focus import named_in
 from memory.recall.search.indexing import token_terms
 from memory.recall.search.terms import terms
 from memory.recall.summary.marking import safe_name, series
 from memory.recall.summary.quotes import candidate_names
 from memory.records import Relation
+from memory.schema.claims import HOME
 from memory.schema.library import Library, Query
 from memory.schema.links import REVIEW, SELF
-from memory.schema.spans import ORGANIZATION, PLACE
-from memory.schema.statements import HOME
+from memory.schema.spans import ORGANIZATION
 
 MOST_RELATIONS = 30  # messages read for each kind of relation
 MOST_OF_A_PLACE = 6  # many people live in one, and each may since have moved
@@ -35,12 +35,7 @@ def read_subjects(query: Query, library: Library, ledger: Ledger) -> Subjects:
     def usefulness(relation: Relation) -> tuple[bool, bool]:
         return asked.isdisjoint(terms(relation.label)), not relation.current
 
-    def relations_of(id: str) -> list[Relation]:
-        profile = library.profile(id)
-        is_place = profile is not None and profile.type == PLACE
-        return ledger.relations(id, MOST_OF_A_PLACE if is_place else MOST_RELATIONS)
-
-    relations = sorted((r for id in named or [SELF] for r in relations_of(id)), key=usefulness)
+    relations = sorted((r for id in named or [SELF] for r in ledger.relations(id)), key=usefulness)
     ends = (id for r in relations if r.current for id in (r.subject_id, r.object_id))
     neighbours = [id for id in dict.fromkeys(ends) if id and id not in (*named, SELF)]
     neighbours = neighbours[:MOST_NEIGHBOURS] if named else []

@@ -38,9 +38,7 @@ def listed(key: str) -> frozenset[str]:
 @cache
 def synonyms(key: str, table: str = "names") -> dict[str, str]:
     """Each word of an "a/b/c" list, with the first of its group."""
-    groups = (
-        g.replace("_", " ").split("/") for g in wordlists.load(table)[key].split()
-    )
+    groups = (g.replace("_", " ").split("/") for g in wordlists.load(table)[key].split())
     return {word: group[0] for group in groups for word in group}
 
 

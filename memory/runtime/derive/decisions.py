@@ -44,6 +44,11 @@ def _retype(session: Session, entry: Entry) -> None:
         _note(session, entry, profile.id, {"type": entry.data["type"]})
 
 
+def _dismiss(session: Session, entry: Entry) -> None:
+    if profile := session.derived.profile(entry.data["entity"]):
+        _note(session, entry, profile.id, {"dismissed": True})
+
+
 def _note(session: Session, entry: Entry, entity_id: str, traits: dict[str, object]) -> None:
     note = Link(entry.seq, NOTE, entity_id, MERGED, 1.0, entry.kind, (), traits)
     session.derived.add_links(entry, [note])
@@ -62,11 +67,11 @@ def _join(session: Session, entry: Entry, keep: Profile, links: list[Link], reas
     names = [x for x in store.links_to(keep.id) if x.span.text and x.span.text in keep.name]
     relink(store, links, keep.id, reason, entry.seq)
     joined = store.profile(keep.id) or keep
-    traits: dict[str, object] = {"type": keep.type}
+    traits: dict[str, object] = {"type": keep.listed_type}
     if names and joined.name != keep.name and joined.name.count(" ") <= keep.name.count(" "):
         named = max(names, key=lambda link: len(link.span.text))
         traits["named_at"] = (named.seq, named.span.start)
-    if joined.type != keep.type or "named_at" in traits:
+    if joined.listed_type != keep.listed_type or "named_at" in traits:
         _note(session, entry, keep.id, traits)
 
 
@@ -130,6 +135,7 @@ def _followers(session: Session, moved: Sequence[Link], entity_id: str) -> list[
 HANDLERS: dict[str, Callable[[Session, Entry], None]] = {
     "rename": _rename,
     "retype": _retype,
+    "dismiss": _dismiss,
     "merge": _merge,
     "confirm": _confirm,
     "reject": _reject,

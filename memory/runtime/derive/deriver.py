@@ -5,15 +5,19 @@ from typing import TYPE_CHECKING
 
 from memory.extract.finder import Finder
 from memory.extract.parsing import unpack_parse
-from memory.facts.reader import read_statements
+from memory.extract.statements.reader import read_statements
+from memory.extract.voices import with_play
+from memory.ledger.update import replace_assertions
 from memory.runtime.derive import decisions
+from memory.runtime.derive.claims import assert_decision, assert_message
 from memory.runtime.derive.entities import add_links, refold, relink
 from memory.runtime.derive.ids import Ids
 from memory.runtime.derive.linking import link_all
-from memory.schema.extractor import Name
+from memory.schema.library import Heard
 from memory.schema.links import SELF, Link, Utterance
 from memory.schema.log import DECISIONS, Entry
-from memory.schema.spans import GIVEN, PERSON, SPEAKER, Span
+from memory.schema.reading import Reading
+from memory.schema.spans import GIVEN, PERSON, PET, SPEAKER, Span
 from memory.settings import Settings
 from memory.store.session import Session
 from memory.store.writer import Origins
@@ -28,20 +32,33 @@ class Deriver:
         self._store = session.derived
         self._origins: Origins = {}
 
-    def message(self, entry: Entry, doc: "Doc", names: Sequence[Name]) -> None:
-        spans = self._finder.spans(doc, entry.at, names, self._store)
+    def message(self, entry: Entry, doc: "Doc", reading: Reading) -> None:
+        last = [earlier.seq for earlier, _ in self._store.recent(entry.thread, 1)]
+        reading = with_play(entry, reading, next(iter(self._store.heard(last).values()), None))
+        spans = self._finder.spans(doc, entry.at, reading, self._store)
         if entry.speaker:
             spans.insert(0, Span(-1, 0, entry.speaker.strip(), PERSON, SPEAKER))
-        links = self._link(entry, doc, spans)
-        self._store.add_statements(entry, links, read_statements(entry, doc, links))
+        self.record(entry, doc, self._link(entry, doc, spans, reading), reading)
+
+    def record(self, entry: Entry, doc: "Doc", links: Sequence[Link], reading: Reading) -> None:
+        """Store a message's statements and claims, given who is who in it."""
+        statements = read_statements(entry, doc, links, reading.stretches)
+        heard = Heard(entry, links, statements, reading.stretches)
+        self._store.add_statements(heard)
+        if reading.claims:
+            assert_message(self._session, heard, reading.claims)
 
     def decision(self, entry: Entry) -> None:
+        if entry.kind in ("state", "retract"):
+            assert_decision(self._session, entry, lambda spans: self._link(entry, None, spans))
+            return
         if entry.kind != "declare":
             decisions.apply(self._session, entry)
             return
-        spans, start = [], 0
+        spans, start, is_pet = [], 0, entry.data["type"] == PET
+        type = PERSON if is_pet else entry.data["type"]
         for name in entry.text.split("\n"):
-            spans.append(Span(start, start + len(name), name, entry.data["type"], GIVEN))
+            spans.append(Span(start, start + len(name), name, type, GIVEN, pet=is_pet))
             start += len(name) + 1
         self._link(entry, None, spans)
 
@@ -49,6 +66,7 @@ class Deriver:
         """Derive again from this position on. No model runs: their results are cached."""
         session = self._session
         self._origins = self._store.origins_since(since)
+        replace_assertions(self._store, self._store.assertions_since(since), ())
         refold(self._store, self._store.rewind(since))
         queued = session.queue.seqs()
         for entry in session.log.since(since):
@@ -56,15 +74,19 @@ class Deriver:
                 continue
             if entry.kind in DECISIONS:
                 self.decision(entry)
-            elif reading := session.cache.reading(entry.seq):
-                _, packed, names = reading
+            elif cached := session.cache.reading(entry.seq):
+                _, packed, reading = cached
                 self.message(
-                    entry, unpack_parse(entry.text, packed, self._settings.pipeline), names
+                    entry, unpack_parse(entry.text, packed, self._settings.pipeline), reading
                 )
 
-    def _link(self, entry: Entry, doc: "Doc | None", spans: Sequence[Span]) -> list[Link]:
+    def _link(
+        self, entry: Entry, doc: "Doc | None", spans: Sequence[Span], reading: Reading | None = None
+    ) -> list[Link]:
         store, ids = self._store, Ids(self._session, entry, spans, self._origins)
-        resolution = link_all(Utterance(entry, doc, spans, ids.new_id), store, self._settings)
+        resolution = link_all(
+            Utterance(entry, doc, spans, ids.new_id, reading or Reading()), store, self._settings
+        )
         ids.settle(resolution.links, add_links(store, entry, resolution.links))
         for late in resolution.late_links:
             source, target = store.profile(late.entity_id), store.profile(late.into)

@@ -5,11 +5,12 @@ from dataclasses import replace
 from datetime import date
 
 from memory.extract.known_names import name_keys
+from memory.ledger.update import follow_links
 from memory.resolve.fold import absorb, index_keys
 from memory.schema.links import MERGED, SELF, Link
 from memory.schema.log import Entry
 from memory.schema.profile import Profile
-from memory.schema.spans import DATE, GIVEN, SPEAKER, Span
+from memory.schema.spans import DATE, ENOUGH, GIVEN, PERSON, PET, SPEAKER, Span
 from memory.store.writer import Writer
 
 # A note is a link with no words. It carries a decision to its place in the entity's fold.
@@ -38,12 +39,14 @@ def add_links(store: Writer, entry: Entry, links: Sequence[Link]) -> list[str]:
 
 
 def refold(store: Writer, entity_ids: Iterable[str | None]) -> None:
-    for entity_id in sorted({id for id in entity_ids if id and id != SELF}):
+    ids = sorted({id for id in entity_ids if id and id != SELF})
+    for entity_id in ids:
         links = store.links_to(entity_id)
         if profile := _fold(entity_id, None, links):
             store.save_entity(profile, _keys(profile), _rank(links[0]))
         else:
             store.remove_entity(entity_id)
+    follow_links(store, ids)
 
 
 def relink(store: Writer, links: Collection[Link], into: str, reason: str, as_of: int) -> None:
@@ -70,7 +73,7 @@ def _rank(link: Link) -> int:
 def _fold(entity_id: str, profile: Profile | None, links: Sequence[Link]) -> Profile | None:
     for link in links:
         span = link.span
-        if span == NOTE:
+        if span.kind == GIVEN and not span.text:
             profile = profile and _apply_note(profile, link, links)
             continue
         mentions = (profile.mentions if profile else 0) + (span.kind not in (GIVEN, SPEAKER))
@@ -82,7 +85,11 @@ def _fold(entity_id: str, profile: Profile | None, links: Sequence[Link]) -> Pro
 
 
 def _apply_note(profile: Profile, note: Link, links: Sequence[Link]) -> Profile:
-    profile = replace(profile, type=note.traits["type"])
+    if note.traits.get("dismissed"):
+        return replace(profile, dismissed=True)
+    if type := note.traits.get("type"):
+        profile = replace(profile, type=PERSON if type == PET else type, pet=type == PET)
+        profile = replace(profile, evidence=ENOUGH)
     for link in links:
         if (link.seq, link.span.start) == tuple(note.traits.get("named_at", ())):
             named = replace(link, span=replace(link.span, kind=GIVEN), traits=PREFERRED)

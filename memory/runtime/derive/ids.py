@@ -1,20 +1,15 @@
 """Give entities opaque ids that stay the same when their message is derived again."""
 
-import hashlib
-import json
 from collections.abc import Iterable, Sequence
 from itertools import count
 
+from memory.schema.ids import opaque_id
 from memory.schema.links import SELF, Link
 from memory.schema.log import Entry
 from memory.schema.spans import Span
 from memory.store.anchor_table import Anchor
 from memory.store.session import Session
 from memory.store.writer import Origins
-
-
-def opaque_id(*parts: object) -> str:
-    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:12]
 
 
 def closest(spans: Iterable[Span], start: int, end: int) -> Span | None:

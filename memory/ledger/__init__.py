@@ -1,0 +1,1 @@
+"""What holds: claims, roles, and the statements that later ones revise."""
