@@ -8,8 +8,8 @@ from functools import cached_property
 from itertools import islice
 
 from memory.lang.stems import stem, stems_of, words_of
-from memory.ledger.said import Change, Held, Said
-from memory.ledger.shelf import Shelf
+from memory.ledger.linked import Change, LinkedClaim, LinkedStatement
+from memory.ledger.statement_cache import StatementCache
 from memory.schema import statements as p
 from memory.schema.spans import DATE, NAME, PERSON
 from memory.schema.statements import Ref, revision_tag
@@ -22,12 +22,12 @@ GRACE = timedelta(days=7)
 
 
 class Revisions:
-    def __init__(self, shelf: Shelf) -> None:
-        self._shelf = shelf
-        self._read: dict[frozenset[int], list[Said]] = {}
-        self._targets: dict[Held, tuple[Said, Ref] | None] = {}
+    def __init__(self, cache: StatementCache) -> None:
+        self._cache = cache
+        self._read: dict[frozenset[int], list[LinkedStatement]] = {}
+        self._targets: dict[LinkedClaim, tuple[LinkedStatement, Ref] | None] = {}
 
-    def of(self, said: Said) -> dict[Ref, Change]:
+    def of(self, said: LinkedStatement) -> dict[Ref, Change]:
         """The first change to each of its values. The empty key is for all of the statement."""
         found: dict[Ref, Change] = {}
         for later in self._later(said):
@@ -36,7 +36,7 @@ class Revisions:
                     found.setdefault(ref, change)
         return found
 
-    def origin(self, said: Said) -> list[str]:
+    def origin(self, said: LinkedStatement) -> list[str]:
         """The words for the matter that a revision with no topic of its own is about."""
         for held in said.held:
             if _revises(held) and (target := self._target(held)):
@@ -45,10 +45,10 @@ class Revisions:
                 return words or self.origin(target[0])
         return []
 
-    def _later(self, said: Said) -> list[Said]:
+    def _later(self, said: LinkedStatement) -> list[LinkedStatement]:
         """The later statements that might revise it: nearby, or on its topics or entities."""
-        shelf, seq = self._shelf, said.entry.seq
-        revisers = shelf.seqs(revision_tag(), limit=REVISERS)
+        cache, seq = self._cache, said.entry.seq
+        revisers = cache.seqs(revision_tag(), limit=REVISERS)
         latest = self._revising(frozenset(revisers[:1]))
         if not latest or latest[0].entry.at < said.entry.at:
             return []
@@ -58,15 +58,15 @@ class Revisions:
         if len(revisers) <= FEW:
             seqs += [other for key in (*tags, *entities) for other in self._few.get(key, ())]
         else:
-            seqs += [other for tag in tags for other in shelf.seqs(tag, limit=PER_MATTER)]
-            seqs += [x for id in entities for x in shelf.seqs(revision_tag(), id, PER_MATTER)]
+            seqs += [other for tag in tags for other in cache.seqs(tag, limit=PER_MATTER)]
+            seqs += [x for id in entities for x in cache.seqs(revision_tag(), id, PER_MATTER)]
         found = self._revising(frozenset(seqs))
         first = bisect_right(found, said.order, key=lambda later: later.order)
         return found[first : first + MOST_STATEMENTS]
 
-    def _revising(self, seqs: frozenset[int]) -> list[Said]:
+    def _revising(self, seqs: frozenset[int]) -> list[LinkedStatement]:
         if seqs not in self._read:
-            statements = self._shelf.read(seqs)
+            statements = self._cache.read(seqs)
             self._read[seqs] = [x for x in statements if revision_tag() in x.statement.tags]
         return self._read[seqs]
 
@@ -74,12 +74,12 @@ class Revisions:
     def _few(self) -> dict[str, set[int]]:
         """All revising messages by tag and by entity, in one read where each would take one."""
         found = defaultdict(set)
-        for said in self._shelf.read(self._shelf.seqs(revision_tag(), limit=REVISERS)):
+        for said in self._cache.read(self._cache.seqs(revision_tag(), limit=REVISERS)):
             for key in (*said.statement.tags, *said.entities):
                 found[key].add(said.entry.seq)
         return found
 
-    def _changes(self, said: Said, later: Held) -> Iterator[tuple[Ref, Change]]:
+    def _changes(self, said: LinkedStatement, later: LinkedClaim) -> Iterator[tuple[Ref, Change]]:
         claim = later.claim
         if claim.relation == p.REPLACES:
             yield from self._replaced(said, later)
@@ -97,7 +97,7 @@ class Revisions:
         elif _revises(later):
             yield from self._moved(said, later)
 
-    def _moved(self, said: Said, later: Held) -> Iterator[tuple[Ref, Change]]:
+    def _moved(self, said: LinkedStatement, later: LinkedClaim) -> Iterator[tuple[Ref, Change]]:
         change = Change(later.said, later.claim.value, later.claim.relation == p.CORRECTS)
         target = self._target(later)
         if target and target[0] is said:
@@ -112,9 +112,9 @@ class Revisions:
                 if is_rival and _is_ahead(said, later.said):
                     yield held.claim.value, change
 
-    def _replaced(self, said: Said, later: Held) -> Iterator[tuple[Ref, Change]]:
+    def _replaced(self, said: LinkedStatement, later: LinkedClaim) -> Iterator[tuple[Ref, Change]]:
         is_contrast = later.claim.change == p.END
-        sentence = self._shelf.sentence(later.said)
+        sentence = self._cache.sentence(later.said)
         if said in sentence or later.value is None:
             return
         shared = {id for other in sentence for id in other.entities} - {later.value}
@@ -141,24 +141,24 @@ class Revisions:
                 )
                 yield held.claim.value, Change(by, later.claim.subject, is_contrast)
 
-    def _target(self, later: Held) -> tuple[Said, Ref] | None:
+    def _target(self, later: LinkedClaim) -> tuple[LinkedStatement, Ref] | None:
         """The nearby value that a revision means when it names no matter of its own."""
         if later not in self._targets:
             self._targets[later] = self._find_target(later)
         return self._targets[later]
 
-    def _find_target(self, later: Held) -> tuple[Said, Ref] | None:
+    def _find_target(self, later: LinkedClaim) -> tuple[LinkedStatement, Ref] | None:
         said, entry = later.said, later.said.entry
         is_correction = later.claim.relation == p.CORRECTS
         if said.statement.topics and not is_correction:
             return None
         if is_correction and any(
-            x.claim.relation == p.REPLACES for s in self._shelf.sentence(said) for x in s.held
+            x.claim.relation == p.REPLACES for s in self._cache.sentence(said) for x in s.held
         ):
             return None
         nearby = [
             other
-            for other in islice(self._shelf.before(said, NEARBY), MOST_STATEMENTS)
+            for other in islice(self._cache.before(said, NEARBY), MOST_STATEMENTS)
             if other.entry.thread == entry.thread
             if other.writer == said.writer and other.statement.mood == p.FACT
         ]
@@ -178,11 +178,11 @@ class Revisions:
                     found.append((shared, alike, other.order, other, ref))
         return max(found, key=lambda row: row[:3])[3:] if found else None
 
-    def _same_matter(self, said: Said, later: Said) -> bool:
+    def _same_matter(self, said: LinkedStatement, later: LinkedStatement) -> bool:
         """ "The dentist appointment" is "the appointment", but not "the vet appointment"."""
         old, new = set(said.statement.topics), set(later.statement.topics)
         if not new and said.entry.seq != later.entry.seq:  # "the audit has moved, it's now ..."
-            new = {topic for x in self._shelf.sentence(later) for topic in x.statement.topics}
+            new = {topic for x in self._cache.sentence(later) for topic in x.statement.topics}
         owners = _owners(said), _owners(later)
         if not old & new or (all(owners) and owners[0].isdisjoint(owners[1])):
             return False
@@ -191,11 +191,11 @@ class Revisions:
             for t in old & new
         )
 
-    def _same_people(self, said: Said, later: Said) -> bool:
+    def _same_people(self, said: LinkedStatement, later: LinkedStatement) -> bool:
         old, new = (
             {
                 x.entity_id
-                for s in ([one] if "i" in one.stems else self._shelf.sentence(one))
+                for s in ([one] if "i" in one.stems else self._cache.sentence(one))
                 for x in s.links
                 if x.span.type == PERSON
             }
@@ -205,27 +205,27 @@ class Revisions:
         return bool(old & new) or (not old and not new and said.writer == later.writer)
 
 
-def _revises(held: Held) -> bool:
+def _revises(held: LinkedClaim) -> bool:
     claim = held.claim
     return claim.relation == p.CORRECTS or (claim.relation in p.EVENTS and claim.change == p.NEW)
 
 
-def _stops(said: Said) -> bool:
+def _stops(said: LinkedStatement) -> bool:
     return any(claim.relation == p.STOPS for claim in said.statement.claims)
 
 
-def _first(said: Said, relation: str) -> Ref:
+def _first(said: LinkedStatement, relation: str) -> Ref:
     return next((claim.value for claim in said.statement.claims if claim.relation == relation), ())
 
 
-def _is_ahead(said: Said, later: Said) -> bool:
+def _is_ahead(said: LinkedStatement, later: LinkedStatement) -> bool:
     """Whether it was still a plan, and not a report of what had happened."""
     return said.days is None or said.days[1] >= max(
         said.entry.at.date(), later.entry.at.date() - GRACE
     )
 
 
-def _rivals(said: Said, later: Held) -> list[Ref]:
+def _rivals(said: LinkedStatement, later: LinkedClaim) -> list[Ref]:
     """The values in a statement that the later one could stand in for."""
     link = later.link
     if later.claim.relation == p.STOPS:
@@ -244,7 +244,7 @@ def _rivals(said: Said, later: Held) -> list[Ref]:
     ]
 
 
-def _owners(said: Said) -> set[str | None]:
+def _owners(said: LinkedStatement) -> set[str | None]:
     """Those in the possessive, and a person that the statement opens with."""
     text = said.entry.text
     return {
@@ -254,7 +254,7 @@ def _owners(said: Said) -> set[str | None]:
     }
 
 
-def _modifiers(said: Said, topic: str) -> str:
+def _modifiers(said: LinkedStatement, topic: str) -> str:
     """The noun right before this one."""
     stems = stems_of(said.text)
     at = stems.index(topic) if topic in stems else 0

@@ -35,7 +35,7 @@ UNMET = "unmet"  # it was only sought, urged or refused: "she tried to join Acme
 
 
 @dataclass(frozen=True, slots=True)
-class Claim:
+class EventClaim:
     """`subject` has `value` as its `relation`. An empty subject is whoever wrote the message."""
 
     relation: str
@@ -63,7 +63,7 @@ class Statement:
     start: int
     end: int
     mood: str = FACT
-    claims: tuple[Claim, ...] = ()
+    claims: tuple[EventClaim, ...] = ()
     tags: tuple[str, ...] = ()  # index keys for `Library.tagged`
     lead: Ref = ()  # a subject shared with an earlier clause: "[She] sings and [lives in Oslo]"
     sentence: int = 0  # where its sentence starts

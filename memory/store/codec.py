@@ -13,7 +13,7 @@ from memory.schema.log import Entry
 from memory.schema.profile import Profile
 from memory.schema.reading import Stretch
 from memory.schema.spans import Span
-from memory.schema.statements import Claim, Statement
+from memory.schema.statements import EventClaim, Statement
 from memory.store.database import Row
 
 T = TypeVar("T")
@@ -114,6 +114,6 @@ def dump_statements(statements: list[Statement]) -> str:
 @lru_cache(DECODED_KEPT)
 def load_statements(data: str) -> tuple[Statement, ...]:
     return tuple(
-        unpack(Statement, {**packed, "claims": [unpack(Claim, c) for c in packed["claims"]]})
+        unpack(Statement, {**packed, "claims": [unpack(EventClaim, c) for c in packed["claims"]]})
         for packed in json.loads(data)
     )

@@ -7,7 +7,7 @@ from memory.extract.statements.clauses import Clause
 from memory.extract.statements.shape import NAMES, Phrase, Word, cue, pattern
 from memory.lang.stems import listed, stem
 from memory.schema import statements as p
-from memory.schema.statements import Claim, Statement
+from memory.schema.statements import EventClaim, Statement
 
 MOST_TOPICS = 6
 
@@ -30,7 +30,7 @@ def _is_topic(word: Word) -> bool:
     )
 
 
-def event_claims(clause: Clause, correcting: bool) -> Iterator[Claim]:
+def event_claims(clause: Clause, correcting: bool) -> Iterator[EventClaim]:
     phrase = clause.phrase
     moved = phrase.find("moved")
     values = list(_values(phrase))
@@ -42,9 +42,9 @@ def event_claims(clause: Clause, correcting: bool) -> Iterator[Claim]:
             rivals = [at for kind, at, _ in values if kind == relation]
             change = _change(phrase, moved, first, rivals, relation)
         value = (phrase.words[first].ref[0], phrase.words[last].ref[1])
-        yield Claim(relation, value=value, change=change)
+        yield EventClaim(relation, value=value, change=change)
         if correcting and relation == p.AMOUNT:
-            yield Claim(p.CORRECTS, value=value)
+            yield EventClaim(p.CORRECTS, value=value)
     if correcting:
         for word in phrase.words[: clause.firm]:
             if word.shape in (*NAMES, "D") and word.token.dep_ not in (
@@ -52,7 +52,7 @@ def event_claims(clause: Clause, correcting: bool) -> Iterator[Claim]:
                 "nsubjpass",
                 "poss",
             ):
-                yield Claim(p.CORRECTS, value=word.ref)
+                yield EventClaim(p.CORRECTS, value=word.ref)
 
 
 def _values(phrase: Phrase) -> Iterator[tuple[str, int, int]]:
@@ -80,17 +80,17 @@ def _change(phrase: Phrase, moved: int, at: int, rivals: list[int], relation: st
     return p.STATED if relation == p.WHERE and moved > at else p.NEW
 
 
-def stop_claims(clause: Clause) -> Iterator[Claim]:
+def stop_claims(clause: Clause) -> Iterator[EventClaim]:
     phrase = clause.phrase
     if clause.mood not in (p.FACT, p.DENIAL):
         return
     if swap := cue("swapped").search(phrase.shape):
         old, new = (phrase.words[phrase.index(swap.start(name))] for name in ("old", "new"))
         if phrase.index(swap.start("new")) < clause.firm:
-            yield Claim(p.REPLACES, new.ref, old.ref, change=p.NEW)
+            yield EventClaim(p.REPLACES, new.ref, old.ref, change=p.NEW)
         return
     if (at := phrase.find("cancelled")) is not None and at <= clause.firm:
-        yield Claim(p.STOPS)
+        yield EventClaim(p.STOPS)
     match = cue("stopped").search(phrase.shape)
     if match is None or phrase.index(match.start()) > clause.firm:
         return
@@ -104,14 +104,14 @@ def stop_claims(clause: Clause) -> Iterator[Claim]:
     for word in stopped[-1:]:
         # A stem from another sentence would outlive forgetting that one.
         if word.start >= clause.sentence:
-            yield Claim(p.STOPS, value=(word.start, word.end), word=stem(word.token.lower_))
+            yield EventClaim(p.STOPS, value=(word.start, word.end), word=stem(word.token.lower_))
 
 
 def _can_stop(word: Word) -> bool:
     return _is_topic(word) and (word.is_noun or word.is_verb or word.token.is_title)
 
 
-def contrast_claims(clause: Clause, before: Statement) -> Iterator[Claim]:
+def contrast_claims(clause: Clause, before: Statement) -> Iterator[EventClaim]:
     """In "she is in Santander, not Bilbao", Santander replaces Bilbao."""
     match = pattern("<contrast>(in |at |on |to |the )?[PLOD] ").match(clause.phrase.shape)
     if match is None:
@@ -119,4 +119,4 @@ def contrast_claims(clause: Clause, before: Statement) -> Iterator[Claim]:
     wrong = clause.phrase.words[clause.phrase.ends(match)[1]]
     right = [x for x in clause.earlier if x.shape == wrong.shape and x.start >= before.start]
     if right:
-        yield Claim(p.REPLACES, right[-1].ref, wrong.ref, change=p.END)
+        yield EventClaim(p.REPLACES, right[-1].ref, wrong.ref, change=p.END)

@@ -15,7 +15,7 @@ from memory.schema import statements as p
 from memory.schema.links import Link
 from memory.schema.log import Entry
 from memory.schema.reading import OWN, Stretch, voice_at
-from memory.schema.statements import Claim, Statement, revision_tag
+from memory.schema.statements import EventClaim, Statement, revision_tag
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -67,7 +67,7 @@ def sentence_words(
             yield start, end, words_in(own, inside)
 
 
-def _claims(clause: Clause, is_correction: bool) -> Iterator[Claim]:
+def _claims(clause: Clause, is_correction: bool) -> Iterator[EventClaim]:
     if clause.mood == p.QUESTION:
         return
     if clause.mood == p.FACT:
@@ -75,7 +75,7 @@ def _claims(clause: Clause, is_correction: bool) -> Iterator[Claim]:
     yield from stop_claims(clause)
 
 
-def _sequel_claims(clause: Clause, previous: Clause, before: Statement) -> Iterator[Claim]:
+def _sequel_claims(clause: Clause, previous: Clause, before: Statement) -> Iterator[EventClaim]:
     """What a clause claims only together with the one before it."""
     if clause.mood == p.DENIAL and before.mood == p.FACT:
         yield from contrast_claims(clause, before)
@@ -83,18 +83,18 @@ def _sequel_claims(clause: Clause, previous: Clause, before: Statement) -> Itera
         yield from _put_right(clause, previous, before)
 
 
-def _put_right(clause: Clause, previous: Clause, before: Statement) -> Iterator[Claim]:
+def _put_right(clause: Clause, previous: Clause, before: Statement) -> Iterator[EventClaim]:
     """Read "The audit isn't on Monday. It's Friday."."""
     match = cue("right_value").match(clause.phrase.shape)
     if match is None or before.mood == p.FACT:
         return
     value = clause.phrase.words[clause.phrase.ends(match)[1]]
     if value.shape == "D" and before.negated and "D " in previous.phrase.shape:
-        yield Claim(p.WHEN, value=value.ref, change=p.NEW)
+        yield EventClaim(p.WHEN, value=value.ref, change=p.NEW)
 
 
 def _statement(
-    entry: Entry, clause: Clause, claims: Sequence[Claim], matter: Sequence[str]
+    entry: Entry, clause: Clause, claims: Sequence[EventClaim], matter: Sequence[str]
 ) -> Statement:
     """`matter` is what its sentence was about before it."""
     words, lead, topics = clause.phrase.words, clause.lead, topics_of(clause)
@@ -113,7 +113,7 @@ def _statement(
     )
 
 
-def _tags(claim: Claim, topics: Sequence[str]) -> Iterator[str]:
+def _tags(claim: EventClaim, topics: Sequence[str]) -> Iterator[str]:
     if claim.revises:
         yield revision_tag()
         yield from map(revision_tag, [claim.word] if claim.word else topics)

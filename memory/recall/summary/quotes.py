@@ -7,7 +7,7 @@ from datetime import date
 from itertools import groupby
 
 from memory.lang.sentences import sentences
-from memory.ledger.said import Said
+from memory.ledger.linked import LinkedStatement
 from memory.ledger.statements import Statements
 from memory.recall.search.index import Hit
 from memory.recall.search.indexing import SENTENCE_LENGTH
@@ -145,14 +145,14 @@ class Quotes:
         if names := candidate_names(link, self._library):
             yield f"unsettled: {safe_name(link.span.text)} may be {names}"
 
-    def _statements(self, heard: Heard, parts: Sequence[Offsets]) -> list[Said]:
+    def _statements(self, heard: Heard, parts: Sequence[Offsets]) -> list[LinkedStatement]:
         return [
             said
-            for said in self._ledger.shelf.of(heard)
+            for said in self._ledger.statement_cache.of(heard)
             if any(said.statement.start < b and a < said.statement.end for a, b in parts)
         ]
 
-    def _statement_notes(self, statements: Sequence[Said]) -> Iterator[str]:
+    def _statement_notes(self, statements: Sequence[LinkedStatement]) -> Iterator[str]:
         for said in statements:
             if said.statement.mood == QUESTION and len(statements) == 1 and "?" not in said.text:
                 yield "a question"

@@ -10,10 +10,10 @@ from memory.lang.stems import stems_of
 from memory.schema.library import Heard
 from memory.schema.links import SELF, Link
 from memory.schema.spans import DATE, SPEAKER
-from memory.schema.statements import UNSAID, Claim, Ref, Statement
+from memory.schema.statements import UNSAID, EventClaim, Ref, Statement
 
 
-class Said:
+class LinkedStatement:
     """`links` are all of its message's, by offset."""
 
     def __init__(self, heard: Heard, statement: Statement, links: Sequence[Link]) -> None:
@@ -77,14 +77,16 @@ class Said:
         return link.entity_id if link else None
 
     @cached_property
-    def held(self) -> list["Held"]:
-        return [Held(self, claim, self.entity(claim.subject)) for claim in self.statement.claims]
+    def held(self) -> list["LinkedClaim"]:
+        return [
+            LinkedClaim(self, claim, self.entity(claim.subject)) for claim in self.statement.claims
+        ]
 
 
 @dataclass(frozen=True, slots=True)
-class Held:
-    said: Said
-    claim: Claim
+class LinkedClaim:
+    said: LinkedStatement
+    claim: EventClaim
     subject: str | None
 
     @property
@@ -108,7 +110,7 @@ class Held:
 class Change:
     """What retired a claim, and the words in it that give the value now, if it has any."""
 
-    by: Said | None  # None where it was a decision of the user's
+    by: LinkedStatement | None  # None where it was a decision of the user's
     value: Ref = ()
     was_wrong: bool = False  # the old value never held
     decided: datetime = datetime.min

@@ -3,25 +3,27 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 
-from memory.ledger.said import Said
+from memory.ledger.linked import LinkedStatement
 from memory.schema.library import Heard, Library
 
 REACH = 40  # messages looked at for one relation of one entity
 
 
-class Shelf:
+class StatementCache:
     def __init__(self, library: Library) -> None:
         self.library = library
-        self._said: dict[int, list[Said]] = {}
+        self._said: dict[int, list[LinkedStatement]] = {}
         self._tagged: dict[tuple[str, str | None, int], list[int]] = {}
 
-    def of(self, heard: Heard) -> list[Said]:
+    def of(self, heard: Heard) -> list[LinkedStatement]:
         if heard.entry.seq not in self._said:
             links = sorted(heard.links, key=lambda link: link.span.start)
-            self._said[heard.entry.seq] = [Said(heard, own, links) for own in heard.statements]
+            self._said[heard.entry.seq] = [
+                LinkedStatement(heard, own, links) for own in heard.statements
+            ]
         return self._said[heard.entry.seq]
 
-    def read(self, seqs: Iterable[int]) -> list[Said]:
+    def read(self, seqs: Iterable[int]) -> list[LinkedStatement]:
         """The statements of these messages, in the order they were said."""
         seqs = list(dict.fromkeys(seqs))
         if missing := [seq for seq in seqs if seq not in self._said]:
@@ -35,14 +37,14 @@ class Shelf:
             self._tagged[key] = self.library.tagged(tag, limit, entity_id)
         return self._tagged[key]
 
-    def sentence(self, said: Said) -> list[Said]:
+    def sentence(self, said: LinkedStatement) -> list[LinkedStatement]:
         own, start = self.of(said.heard), said.statement.sentence
         first, stop = (
             bisect_left(own, at, key=lambda x: x.statement.sentence) for at in (start, start + 1)
         )
         return own[first:stop]
 
-    def before(self, said: Said, messages: int) -> Iterator[Said]:
+    def before(self, said: LinkedStatement, messages: int) -> Iterator[LinkedStatement]:
         """The statements that lead up to it in its message and those just before, last first."""
         own = self.of(said.heard)
         yield from reversed(own[: bisect_left(own, said.order, key=lambda x: x.order)])
