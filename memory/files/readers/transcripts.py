@@ -9,7 +9,7 @@ from memory.files.readers.records import BadRowError, Item, Record, any_of
 from memory.files.readers.sources import Source
 from memory.files.report import Skipped
 
-RULE = re.compile(r"\n\s*(?:-{3,}|\*{3,}|(?:\* ){2}\*)\s*\Z")  # parts one turn from the next
+RULE = re.compile(r"\n(?:-{3,}|\*{3,}|\* \* \*)\s*\Z")  # parts one turn from the next
 
 
 class Label(NamedTuple):
@@ -42,8 +42,8 @@ def _labels(lines: list[str]) -> list[Label]:
             role = "user" if found["user"] else "assistant" if found["assistant"] else "system"
             style = "said" if found["said"] else "marked" if found["mark"] else "plain"
             labels.append(Label(number, found["word"].lower(), role, style, line[found.end() :]))
-    style = next((label.style for label in labels if label.role == "user"), None)
-    return [label for label in labels if label.style == style]
+    users = next((label.style for label in labels if label.role == "user"), None)
+    return [label for label in labels if label.style == users]
 
 
 def is_transcript(text: str, longest_preamble: int = 30) -> bool:
