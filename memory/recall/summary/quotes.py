@@ -148,7 +148,7 @@ class Quotes:
     def _statements(self, heard: Heard, parts: Sequence[Offsets]) -> list[LinkedStatement]:
         return [
             said
-            for said in self._ledger.statement_cache.of(heard)
+            for said in self._ledger.of(heard)
             if any(said.statement.start < b and a < said.statement.end for a, b in parts)
         ]
 
