@@ -17,6 +17,7 @@ from memory.schema.log import MESSAGE
 
 if TYPE_CHECKING:
     from agent.graph import TurnGraph
+    from memory.integrations.users import UserFrom
 
 DEFAULT_HISTORY = 20
 
@@ -27,6 +28,7 @@ class Agent:
     `model` is a LangChain chat model, the name of a model on the server that the environment
     points to, or `NO_MODEL`. By default the environment decides.
     `history` is how many earlier messages of the thread go to the model.
+    `user_from` and `require_user` apply to runs of `graph`, as they do in the middleware.
     """
 
     def __init__(
@@ -36,6 +38,9 @@ class Agent:
         model: models.ModelChoice = None,
         history: int = DEFAULT_HISTORY,
         settings: Settings | None = None,
+        *,
+        user_from: "UserFrom | None" = None,
+        require_user: bool = False,
     ) -> None:
         checked_count("history", history)
         chosen = models.choose(model)
@@ -43,14 +48,13 @@ class Agent:
         if isinstance(settings, Settings) and settings.extractor == "llm":
             extractor = ModelExtractor(chosen, settings)
         self.memory = EntityMemory(db, user, settings, extractor)
-        self._runtime = Runtime(self.memory, chosen, history)
+        self._runtime = Runtime(self.memory, chosen, history, user_from, require_user)
         self._is_view = False
 
     @property
     def graph(self) -> "TurnGraph":
-        """The compiled graph of a turn, for this user unless a run's config names another."""
-        defaults = {"user_id": self.memory.user, "thread_id": "default"}
-        return self._runtime.graph().with_config(configurable=defaults)
+        """The compiled graph of a turn, for this user unless a run names another."""
+        return self._runtime.graph_for(self.memory)
 
     def for_user(self, user: str) -> Self:
         """A cheap view that shares the model, graphs and database, and closes with this agent."""
@@ -80,6 +84,10 @@ class Agent:
             async for piece in pieces:
                 yield piece
 
+    def warm_up(self) -> None:
+        """Load now what the first turn would. Parts of that hold up every thread of the process."""
+        self._runtime.warm_up()
+
     def close(self) -> None:
         """Finish pending work and release the database."""
         if not self._is_view:
@@ -93,8 +101,24 @@ class Agent:
             self._runtime.close(finish=False)  # the queue keeps the work for the next start
         self.close()
 
+    async def __aenter__(self) -> Self:
+        """Warms up, so that no turn stalls the event loop with the loading."""
+        import asyncio
+
+        try:
+            await asyncio.to_thread(self.warm_up)
+        except BaseException:
+            await asyncio.to_thread(self.close)
+            raise
+        return self
+
+    async def __aexit__(self, error_type: type[BaseException] | None, *_: object) -> None:
+        import asyncio
+
+        await asyncio.to_thread(self.__exit__, error_type)
+
     def _start(self, text: str, thread: str, at: datetime | None, streaming: bool) -> Turn:
         new_entry(MESSAGE, text, at, thread)  # refuses bad input at once
         turn = Turn(streaming)
-        self._runtime.start(turn, self.memory.user, text, thread, at)
+        self._runtime.start(turn, self.memory, text, thread, at)
         return turn

@@ -4,13 +4,13 @@ A thread's history is read from the log, so forgetting never has to reach a chec
 """
 
 import asyncio
+import copy
 import hashlib
 import json
 import sqlite3
-import time
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, cast
+from typing import Any, Self, cast
 
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import (
@@ -21,23 +21,26 @@ from langgraph.checkpoint.base import (
     CheckpointTuple,
 )
 
-from agent.graph import LASTING_CHANNELS
+from agent.graph import LASTING_CHANNELS, memory_of_run
 from memory import EntityMemory, ResourceError
+from memory.integrations.turn import thread_of
+from memory.integrations.users import Users
+from memory.runtime.engine import engine_of
 
 # Every checkpoint of a thread is stored under this id, so that a write is also the pruning.
 LATEST = "latest"
-SETUP_LOCK = 0x656D_6370  # any number that this program's processes agree on
+SETUP_LOCK = 0x656D_6378  # any number that this program's processes agree on
 
 
 class Checkpointer(BaseCheckpointSaver[int]):
     """Wraps LangGraph's own saver for the memory's database."""
 
-    def __init__(self, memory: EntityMemory) -> None:
+    def __init__(self, memory: EntityMemory, users: Users) -> None:
         super().__init__()
         from langgraph.checkpoint.sqlite import SqliteSaver
 
-        self._user = memory.user
-        database = memory._engine.database
+        self._memory, self._users = memory, users
+        database = engine_of(memory).database
         self._connection: sqlite3.Connection | None = None
         self._saver: BaseCheckpointSaver[str]
         with _clear_errors():
@@ -49,6 +52,11 @@ class Checkpointer(BaseCheckpointSaver[int]):
             self._connection.execute("PRAGMA synchronous = NORMAL")  # only the log must be synced
             self._saver = SqliteSaver(self._connection)
             self._saver.setup()
+
+    def for_user(self, memory: EntityMemory) -> Self:
+        view = copy.copy(self)
+        view._memory = memory
+        return view
 
     def close(self) -> None:
         if self._connection:
@@ -105,6 +113,14 @@ class Checkpointer(BaseCheckpointSaver[int]):
     ) -> None:
         """Drops them: they hold text, and a turn that broke off is asked again, never resumed."""
 
+    def delete_thread(self, thread_id: str) -> None:
+        """Deletes this user's row for the thread. The memory keeps what was said in it."""
+        with _clear_errors():
+            self._saver.delete_thread(_key(self._memory.user, str(thread_id)))
+
+    async def adelete_thread(self, thread_id: str) -> None:
+        await asyncio.to_thread(self.delete_thread, thread_id)
+
     async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
         return await asyncio.to_thread(self.get_tuple, config)
 
@@ -134,11 +150,12 @@ class Checkpointer(BaseCheckpointSaver[int]):
 
     def _keyed(self, config: RunnableConfig) -> RunnableConfig:
         """A config that names nobody: savers copy all of a config into the metadata."""
-        given = config["configurable"]
-        user = self._user if given.get("user_id") is None else str(given["user_id"])
-        names = json.dumps([user, str(given.get("thread_id", "default"))])
-        key = hashlib.sha256(names.encode()).hexdigest()
+        key = _key(memory_of_run(self._memory, self._users, config).user, thread_of(config))
         return {"configurable": {"thread_id": key, "checkpoint_ns": ""}}
+
+
+def _key(user: str, thread: str) -> str:
+    return hashlib.sha256(json.dumps([user, thread]).encode()).hexdigest()
 
 
 def _addressed(config: RunnableConfig, checkpoint: Checkpoint) -> RunnableConfig:
@@ -151,16 +168,29 @@ def _addressed(config: RunnableConfig, checkpoint: Checkpoint) -> RunnableConfig
 
 def _postgres_saver(pool: Any) -> BaseCheckpointSaver[str]:
     from langgraph.checkpoint.postgres import PostgresSaver
+    from psycopg.errors import InsufficientPrivilege
 
-    with pool.connection() as connection:
-        # The set-up builds indexes concurrently, which would wait for a blocked lock request.
-        while not connection.execute("SELECT pg_try_advisory_lock(%s)", [SETUP_LOCK]).fetchone()[0]:
-            time.sleep(0.05)
-        try:
-            PostgresSaver(connection).setup()
-        finally:
-            connection.execute("SELECT pg_advisory_unlock(%s)", [SETUP_LOCK])
+    # All in one transaction, which is as long as a pooler such as PgBouncer keeps a connection.
+    with pool.connection() as connection, connection.transaction():
+        connection.execute("SELECT pg_advisory_xact_lock(%s)", [SETUP_LOCK])
+        saver = PostgresSaver(connection)
+        # `setup` needs the right to create tables even when they all exist.
+        if _migrations_done(connection) < len(saver.MIGRATIONS):
+            saver.MIGRATIONS = [sql.replace(" CONCURRENTLY", "") for sql in saver.MIGRATIONS]
+            try:
+                saver.setup()
+            except InsufficientPrivilege:
+                raise ResourceError(
+                    "The checkpoints' tables are missing or outdated, and this role can't create "
+                    "them. Chat once as a role that can, then grant this one their use."
+                ) from None
     return PostgresSaver(pool)
+
+
+def _migrations_done(connection: Any) -> int:
+    if connection.execute("SELECT to_regclass('checkpoint_migrations')").fetchone()[0] is None:
+        return 0
+    return int(connection.execute("SELECT count(*) FROM checkpoint_migrations").fetchone()[0])
 
 
 @contextmanager

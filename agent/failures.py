@@ -8,11 +8,28 @@ from memory.errors import ResourceError
 
 LONGEST_DETAIL = 200
 _HISTORY_TROUBLE = re.compile(r"context[ _](length|size|window)|too long|must alternate", re.I)
+_TOOLS = r"(\btool(s|[ _]?(use|call|choice)\w*)|\bfunction(s|[ _]call\w*))\b"
+_NO_TOOLS = re.compile(
+    rf"(not|n't) support\W+{_TOOLS}"
+    rf"|{_TOOLS}\W+((is|are) )?(currently )?(not |un)(supported|enabled)"
+    rf"|(unsupported|unknown|unrecognized) [\w ]+\W+{_TOOLS}(?![.\[])"
+    rf"|no endpoints found that support {_TOOLS}"
+    rf"|{_TOOLS}.* requires --",  # llama.cpp and vLLM, started without a flag
+    re.I,
+)
 
 
 def blames_history(error: Exception) -> bool:
     """The prompt was too long, or the server's template wants strictly alternating roles."""
-    return _is_refusal(error) and bool(_HISTORY_TROUBLE.search(str(error)))
+    if "ContextOverflowError" in _kinds(error):
+        return True
+    is_in_stream = type(error).__name__ == "APIError"  # it came after a 200, so it has no status
+    return (is_in_stream or _is_refusal(error)) and bool(_HISTORY_TROUBLE.search(str(error)))
+
+
+def says_no_tools(error: Exception) -> bool:
+    """The server says plainly that it has no tools, and so will say it again."""
+    return bool(_NO_TOOLS.search(str(error)))
 
 
 def may_blame_tools(error: Exception) -> bool:
@@ -28,10 +45,11 @@ def explain(error: Exception) -> ResourceError:
 def _describe(error: Exception) -> str:
     host = host_of(str(getattr(_request(error), "url", "")))
     server = f"The model server at {host}" if host else "The model server"
-    kinds = " ".join(kind.__name__ for kind in type(error).__mro__)
-    status = _status(error)
-    if status in (401, 403):  # its own words would quote the key
+    kinds, status = _kinds(error), _status(error)
+    if status == 401:  # its own words would quote the key
         return f"{server} refused the key ({status}). Check OPENAI_API_KEY."
+    if status == 403:  # a region, a model or a proxy's rule as often as the key
+        return f"{server} denied access (403): {_detail(error)}."
     if status == 429:
         return f"{server} reports a rate limit or no quota left (429). Wait, or check your plan."
     if status == 404:
@@ -46,6 +64,11 @@ def _describe(error: Exception) -> str:
             "Check that it is running, and OPENAI_BASE_URL."
         )
     return f"The model failed: {_detail(error)}."
+
+
+def _kinds(error: Exception) -> str:
+    """The names of its classes, which can't be imported without slowing the start."""
+    return " ".join(kind.__name__ for kind in type(error).__mro__)
 
 
 def _is_refusal(error: Exception) -> bool:

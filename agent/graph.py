@@ -4,12 +4,12 @@ recall ──┬─> respond    streams the reply
          └─> remember   commits the message to the log and returns
 """
 
-from collections.abc import Mapping
 from datetime import datetime
+from functools import partial
 from typing import Annotated, Any, TypeAlias
 
 from langchain_core.language_models import BaseChatModel
-from langchain_core.messages import AIMessage, HumanMessage
+from langchain_core.messages import AIMessage
 from langchain_core.runnables import RunnableConfig
 from langgraph.channels import UntrackedValue
 from langgraph.checkpoint.base import BaseCheckpointSaver
@@ -21,9 +21,10 @@ from agent.prompt import Part, build_prompt
 from agent.responders import ModelResponder, Request
 from agent.turn import Turn
 from memory import EntityMemory, InputError
-from memory.integrations.turn import for_run
+from memory.integrations import turn as app
+from memory.integrations.users import Users
 from memory.schema.inputs import LONGEST_TEXT, new_entry
-from memory.schema.log import MESSAGE
+from memory.schema.log import MESSAGE, Entry
 
 # All that a checkpoint keeps.
 LASTING_CHANNELS = ("turns", "message_id")
@@ -40,77 +41,109 @@ class State(MessagesState, total=False):
 TurnGraph: TypeAlias = CompiledStateGraph[State, None, MessagesState, MessagesState]
 
 
-def build_graph(
-    memory: EntityMemory,
-    model: BaseChatModel | None,
-    history: int,
-    checkpointer: BaseCheckpointSaver[int] | None,
-) -> TurnGraph:
-    """A run's config may give `user_id`, `thread_id`, and `at`: when the message was written."""
-    responder = BuiltInResponder() if model is None else ModelResponder(model, memory)
+def memory_of_run(memory: EntityMemory, users: Users, config: RunnableConfig) -> EntityMemory:
+    """`Agent` puts objects in the config, which no client of a server can do."""
+    options = config.get("configurable", {})
+    view = options.get("memory")
+    default = view if isinstance(view, EntityMemory) else memory
+    return default if isinstance(options.get("turn"), Turn) else users.memory_for(default, config)
 
-    def recall(state: State, config: RunnableConfig) -> dict[str, Any]:
-        own = for_run(memory, config)
-        entry = new_entry(MESSAGE, _said(state), _options(config).get("at"), _thread(config))
+
+class _Nodes:
+    def __init__(
+        self, memory: EntityMemory, users: Users, model: BaseChatModel | None, history: int
+    ) -> None:
+        self._memory_of = partial(memory_of_run, memory, users)
+        self._history = history
+        self._responder = BuiltInResponder() if model is None else ModelResponder(model, memory)
+        self._sends_prompt = model is not None
+
+    def recall(self, state: State, config: RunnableConfig) -> dict[str, Any]:
+        own = self._memory_of(config)
+        entry = _entry(own, state, config)
+        if not isinstance(config["configurable"].get("turn"), Turn) and entry.text.strip():
+            # A client may send a message again, edited or to have the reply regenerated.
+            sent = app.Turn.read(own, state, config)
+            sent.apply_edits()
+            id, stored = sent.place(sent.latest[-1])
+            entry = _entry(own, state, config, id, stored.at if stored else entry.at)
         behind = not own.flush(own.settings.wait)
         return {
             "turns": state.get("turns", 0) + 1,
             "message_id": entry.id,
             "at": entry.at,
-            "prompt": build_prompt(own, entry.text, entry.thread, entry.at, history),
+            "prompt": self._prompt(own, entry) if self._sends_prompt else [],
             "behind": behind,
         }
 
-    def remember(state: State, config: RunnableConfig) -> None:
-        own, turn = for_run(memory, config), _turn(config)
+    def remember(self, state: State, config: RunnableConfig) -> None:
+        own, turn = self._memory_of(config), _turn(config)
         if not turn.is_stored:
-            own.submit(_said(state), at=state["at"], thread=_thread(config), id=state["message_id"])
+            entry = _entry(own, state, config, state["message_id"], state["at"])
+            own.submit(entry.text, entry.at, entry.thread, entry.speaker, entry.id)
             turn.is_stored = True
 
-    def respond(state: State, config: RunnableConfig) -> dict[str, Any]:
-        own, thread, at = for_run(memory, config), _thread(config), state["at"]
-        turn = _turn(config)
-        turn.message_id, turn.prompt = state["message_id"], list(state["prompt"])
+    def respond(self, state: State, config: RunnableConfig) -> dict[str, Any]:
+        own, turn = self._memory_of(config), _turn(config)
+        entry = _entry(own, state, config, state["message_id"], state["at"])
+        turn.message_id = entry.id
+        # A resumed run has lost the prompt, and without a model it is built only to be shown.
+        turn.make_prompt = lambda: list(state.get("prompt") or self._prompt(own, entry))
+        prompt = turn.prompt if self._sends_prompt else []
         request = Request(
             own,
-            _said(state),
-            turn.message_id,
-            turn.prompt,
-            thread,
-            at,
+            entry.text,
+            entry.id,
+            prompt,
+            entry.thread,
+            entry.at,
             state["behind"],
             turn.streaming,
         )
         try:
             # Storing is idempotent. Whoever has seen a word of the reply can rely on the message.
-            turn.relay(responder.reply(request), first=lambda: remember(state, config))
+            turn.relay(self._responder.reply(request), first=lambda: self.remember(state, config))
         finally:
             # A reply would bring back what was forgotten of its message in the meantime.
-            if turn.reply.strip() and own.message(turn.message_id).text == state["prompt"][-1].text:
-                own.add_reply(turn.reply[:LONGEST_TEXT], at=at, thread=thread)
+            if turn.reply.strip() and own.message(entry.id).text == entry.text:
+                app.log_reply(own, turn.reply, entry.at, entry.thread, entry.id)
         return {"messages": [AIMessage(turn.reply, id=turn.reply_id)]}
 
+    def _prompt(self, memory: EntityMemory, entry: Entry) -> list[Part]:
+        text = f"{entry.speaker}: {entry.text}"[:LONGEST_TEXT] if entry.speaker else entry.text
+        return build_prompt(memory, text, entry.thread, entry.at, self._history, entry.id)
+
+
+def build_graph(
+    memory: EntityMemory,
+    users: Users,
+    model: BaseChatModel | None,
+    history: int,
+    checkpointer: BaseCheckpointSaver[int] | None,
+) -> TurnGraph:
+    """A run may give `user_id`, `thread_id`, and `at`: when the message was written."""
+    nodes = _Nodes(memory, users, model, history)
     graph = StateGraph(State, input_schema=MessagesState, output_schema=MessagesState)
-    for node in (recall, respond, remember):
+    for node in (nodes.recall, nodes.respond, nodes.remember):
         graph.add_node(node.__name__, node, input_schema=State)
     graph.add_edge(START, "recall").add_edge("recall", "respond").add_edge("recall", "remember")
     return graph.compile(checkpointer=checkpointer, name="turn")
 
 
-def _options(config: RunnableConfig) -> Mapping[str, Any]:
-    return config.get("configurable", {})
-
-
 def _turn(config: RunnableConfig) -> Turn:
-    return _options(config).get("turn") or Turn()
+    turn = config["configurable"].get("turn")
+    return turn if isinstance(turn, Turn) else Turn()
 
 
-def _thread(config: RunnableConfig) -> str:
-    return str(_options(config).get("thread_id", "default"))
-
-
-def _said(state: State) -> str:
+def _entry(
+    memory: EntityMemory,
+    state: State,
+    config: RunnableConfig,
+    id: str | None = None,
+    at: datetime | None = None,
+) -> Entry:
     last = state["messages"][-1] if state["messages"] else None
-    if not isinstance(last, HumanMessage):
+    if not (last and app.is_from_user(last)):
         raise InputError("A turn starts with the user's message. Put one last in `messages`.")
-    return str(last.text)
+    speaker, thread = app.speaker_of(last, memory.user), app.thread_of(config)
+    return new_entry(MESSAGE, str(last.text), at or app.time_of(config), thread, speaker, id)

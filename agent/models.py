@@ -44,13 +44,17 @@ class Server:
         from openai import Timeout
         from pydantic import SecretStr
 
+        from agent.retries import RETRIES, ImpatientClient
+
         return ChatOpenAI(
             model=self.model,
             base_url=self.url,
             # The client insists on a key, which local servers ignore.
             api_key=SecretStr(self.key or "no-key"),
             timeout=Timeout(self.timeout, connect=min(self.timeout, CONNECT_TIMEOUT)),
-            max_retries=0,  # someone is waiting, and a retry may sleep for a minute
+            max_retries=RETRIES,
+            http_client=ImpatientClient(),
+            require_finish_signal=True,  # with a base URL, a cut stream would pass as complete
         )
 
 

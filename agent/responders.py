@@ -1,6 +1,7 @@
 """Answer with a chat model."""
 
 import json
+import logging
 from collections.abc import Generator
 from dataclasses import dataclass
 from datetime import datetime
@@ -10,6 +11,7 @@ from langchain_core.messages import (
     AIMessage,
     AIMessageChunk,
     BaseMessage,
+    SystemMessage,
     ToolMessage,
     convert_to_messages,
 )
@@ -22,8 +24,11 @@ from agent.prompt import Part
 from agent.turn import Piece
 from memory import EntityMemory, InputError, ResourceError
 from memory.integrations import memory_tools
+from memory.integrations.reasoning import ReasoningFilter
 
 TOOL_ROUNDS = 3
+LOOKED_UP = "You have looked these up, and can look up no more. Now answer the user."
+_ENDING_FIELDS = ("normalized_finish_reason", "finish_reason", "stop_reason")
 
 Model = Runnable[LanguageModelInput, AIMessage]
 
@@ -56,13 +61,16 @@ class ModelResponder:
         opening = convert_to_messages([(part.role, part.text) for part in request.prompt])
         lookups: list[BaseMessage] = []
         for rounds_left in range(TOOL_ROUNDS, -1, -1):
-            answer = yield from self._ask(request, opening, lookups, offer_tools=rounds_left > 0)
+            tools = self._with_tools if rounds_left else None
+            answer, shown = yield from self._ask(request, opening, lookups, tools)
             if not (rounds_left and (answer.tool_calls or answer.invalid_tool_calls)):
                 break
             lookups += [answer, *_run_tools(answer, request.memory)]
-            if answer.text:
+            if shown:
                 yield Piece("\n\n")
-        if not answer.text.strip():
+        if refusal := _refusal(answer):
+            raise ResourceError(refusal)
+        if not shown.strip():
             raise ResourceError("The model's reply was empty. Try again, or choose another model.")
 
     def _ask(
@@ -70,47 +78,77 @@ class ModelResponder:
         request: Request,
         opening: list[BaseMessage],
         lookups: list[BaseMessage],
-        offer_tools: bool,
-    ) -> Generator[Piece, None, AIMessage]:
-        """One answer. What a server refuses, the history or the tools, is left out."""
-        tools = self._with_tools if offer_tools else None
-        tools_refused = False
+        tools: Model | None,
+    ) -> Generator[Piece, None, tuple[AIMessage, str]]:
+        """One answer, and the text shown of it. What a server refuses is left out."""
+        tools_refusal: Exception | None = None
         while True:
-            received: list[AIMessageChunk] = []
-            prompt = opening + lookups
+            shown: list[str] = []
+            prompt = _as_text(opening, lookups) if tools is None else opening + lookups
             request.prompt[:] = map(_part, prompt)
             try:
                 model = self._plain if tools is None else tools
-                answer = yield from _call(model, prompt, request.streaming, received)
+                answer = yield from _call(model, prompt, request.streaming, shown)
             except Exception as error:  # chat models share no error class
-                if received:
-                    raise failures.explain(error) from None
-                if failures.blames_history(error) and len(opening) > 2:
+                if not shown and failures.blames_history(error) and len(opening) > 2:
                     del opening[1:-1]
-                elif failures.may_blame_tools(error) and tools is not None:
-                    tools, tools_refused = None, not failures.blames_history(error)
+                elif not shown and failures.may_blame_tools(error) and tools is not None:
+                    tools, tools_refusal = None, error
                 else:
                     raise failures.explain(error) from None  # the cause may quote the key
             else:
-                if tools_refused:
-                    self._with_tools = None
-                return answer
+                if tools_refusal:
+                    self._note(tools_refusal, was_first_round=not lookups)
+                return answer, "".join(shown)
+
+    def _note(self, refusal: Exception, was_first_round: bool) -> None:
+        log, cause = logging.getLogger("memory"), failures.explain(refusal)
+        if was_first_round and failures.says_no_tools(refusal):
+            self._with_tools = None
+            log.warning("%s Tools are off until the next start.", cause)
+        else:
+            log.info("%s This reply was made without tools.", cause)
 
 
 def _call(
-    model: Model, prompt: list[BaseMessage], streaming: bool, received: list[AIMessageChunk]
+    model: Model, prompt: list[BaseMessage], streaming: bool, shown: list[str]
 ) -> Generator[Piece, None, AIMessage]:
-    if not streaming:
-        answer = model.invoke(prompt)
-        yield Piece(str(answer.text), answer.id)
-        return answer
-    for chunk in model.stream(prompt):
-        if chunk.text:
-            yield Piece(str(chunk.text), chunk.id)
-        if not isinstance(chunk, AIMessageChunk):  # a model that can't stream sends it whole
-            return chunk
-        received.append(chunk)
-    return add_ai_message_chunks(*received)
+    reasoning = ReasoningFilter()
+    received: list[AIMessage] = []
+    for message in model.stream(prompt) if streaming else [model.invoke(prompt)]:
+        received.append(message)
+        if text := reasoning.feed(str(message.text)):
+            shown.append(text)
+            yield Piece(text, message.id)
+    if text := reasoning.end():
+        shown.append(text)
+        yield Piece(text, received[-1].id)
+    chunks = [message for message in received if isinstance(message, AIMessageChunk)]
+    # A model that can't stream sends its message whole.
+    return add_ai_message_chunks(*chunks) if chunks else received[-1]
+
+
+def _as_text(opening: list[BaseMessage], lookups: list[BaseMessage]) -> list[BaseMessage]:
+    """The prompt with no tool blocks, which servers refuse in a request that offers no tools."""
+    if not lookups:
+        return opening
+    system, *rest = opening
+    found = [_part(message).text for message in lookups]
+    return [SystemMessage("\n\n".join([system.text, LOOKED_UP, *found])), *rest]
+
+
+def _refusal(answer: AIMessage) -> str | None:
+    endings = {answer.response_metadata.get(name) for name in _ENDING_FIELDS}
+    words = answer.additional_kwargs.get("refusal") or " ".join(
+        str(block.get("refusal", "")) for block in answer.content if isinstance(block, dict)
+    )
+    if words := " ".join(words.split())[: failures.LONGEST_DETAIL]:
+        return f"The model declined to answer: {words}"
+    if "content_filter" in endings:
+        return "The model server's content filter stopped the reply. Try other words."
+    if "refusal" in endings and not answer.text.strip():
+        return "The model declined to answer. Try other words."
+    return None
 
 
 def _part(message: BaseMessage) -> Part:
@@ -122,7 +160,8 @@ def _part(message: BaseMessage) -> Part:
 
 def _run_tools(answer: AIMessage, memory: EntityMemory) -> list[ToolMessage]:
     """A result for each call. A mistaken call gets its error, so that the model can try again."""
-    tools = {tool.name: tool for tool in memory_tools(memory)}
+    # The turn's user is settled, whatever the config of the run around it says.
+    tools = {tool.name: tool for tool in memory_tools(memory, user_from=lambda *_: memory.user)}
     results = []
     for call in answer.tool_calls:
         try:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from agent.turn import Turn
 from memory import EntityMemory, ResourceError
+from memory.runtime.engine import engine_of
 from memory.runtime.pipeline import Batch
 
 if TYPE_CHECKING:
@@ -16,15 +17,22 @@ if TYPE_CHECKING:
     from agent.background import BackgroundGraph
     from agent.checkpoints import Checkpointer
     from agent.graph import TurnGraph
+    from memory.integrations.users import UserFrom
 
 
 class Runtime:
     def __init__(
-        self, memory: EntityMemory, model: "Callable[[], BaseChatModel] | None", history: int
+        self,
+        memory: EntityMemory,
+        model: "Callable[[], BaseChatModel] | None",
+        history: int,
+        user_from: "UserFrom | None",
+        require_user: bool,
     ) -> None:
         self.memory = memory
         self.history = history
         self.model = model
+        self._user_rule = user_from, require_user
         self._graph: TurnGraph | None = None
         self._background: BackgroundGraph | None = None
         self._building = threading.RLock()  # two threads' imports of one package can collide
@@ -32,42 +40,57 @@ class Runtime:
         self._latest: dict[tuple[str, str], Turn] = {}  # in flight, by user and thread
         self._lock = threading.Lock()
         self._closed = False
-        memory._engine.process = self._process
+        self._engine = engine_of(memory)
+        self._engine.process = self._process
 
     def warm_up(self) -> None:
         """Do now what the first turn would have to wait for."""
         with self._building:
             self.graph()
             self.background()
-            self.memory._engine.warm_up()
+            self._engine.warm_up()
 
     def graph(self) -> "TurnGraph":
         with self._building:
             if self._graph is None:
                 from agent.checkpoints import Checkpointer
                 from agent.graph import build_graph
+                from memory.integrations.users import Users
 
+                users = Users(*self._user_rule)
                 model = self.model() if self.model else None
-                self._checkpointer = Checkpointer(self.memory)
-                self._graph = build_graph(self.memory, model, self.history, self._checkpointer)
+                self._checkpointer = Checkpointer(self.memory, users)
+                self._graph = build_graph(
+                    self.memory, users, model, self.history, self._checkpointer
+                )
             return self._graph
+
+    def graph_for(self, memory: EntityMemory) -> "TurnGraph":
+        """The graph, for runs that are this memory's unless they name another user."""
+        graph = self.graph().with_config(configurable={"thread_id": "default"})
+        if memory is self.memory or self._checkpointer is None:
+            return graph
+        graph = graph.copy({"checkpointer": self._checkpointer.for_user(memory)})
+        return graph.with_config(configurable={"memory": memory})
 
     def background(self) -> "BackgroundGraph":
         with self._building:
             if self._background is None:
                 from agent.background import build_background
 
-                self._background = build_background(self.memory._engine.stages)
+                self._background = build_background(self._engine.stages)
             return self._background
 
     def _process(self, batch: Batch) -> None:
         self.background().invoke({"batch": batch})
 
-    def start(self, turn: Turn, user: str, text: str, thread: str, at: datetime | None) -> None:
+    def start(
+        self, turn: Turn, memory: EntityMemory, text: str, thread: str, at: datetime | None
+    ) -> None:
         """Turns of one thread run in order, so that each sees the one before."""
-        key = (user, thread)
+        key = (memory.user, thread)
         config: RunnableConfig = {
-            "configurable": {"user_id": user, "thread_id": thread, "at": at, "turn": turn}
+            "configurable": {"memory": memory, "thread_id": thread, "at": at, "turn": turn}
         }
 
         def run() -> None:
@@ -100,4 +123,4 @@ class Runtime:
             if self._checkpointer:
                 self._checkpointer.close()
         finally:
-            self.memory._engine.close(finish)
+            self._engine.close(finish)

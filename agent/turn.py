@@ -24,7 +24,8 @@ class Turn:
         self.streaming = streaming
         self.message_id: str | None = None
         self.is_stored = False  # the user's message
-        self.prompt: list[Part] = []
+        self.make_prompt: Callable[[], list[Part]] = list
+        self._prompt: list[Part] = []
         self.reply = ""
         self.reply_id: str | None = None
         self.finished = threading.Event()
@@ -32,6 +33,12 @@ class Turn:
         self._wake_reader: Callable[[], object] = lambda: None
         self._silenced = threading.Event()
         self._error: BaseException | None = None
+
+    @property
+    def prompt(self) -> list[Part]:
+        """What the model was given. With no model, what one would be given, built on first use."""
+        self._prompt = self._prompt or self.make_prompt()
+        return self._prompt
 
     def start(self, run: Callable[[], object]) -> None:
         def work() -> None:

@@ -52,6 +52,10 @@ class Reply:
     headers: dict[str, str] = field(default_factory=dict)
     hold: threading.Event | None = None  # a stream pauses after its first word until this is set
     cut: bool = False  # the connection drops after the first word
+    unfinished: bool = False  # the stream ends cleanly after the first word, as behind a proxy
+    error: str = ""  # the stream reports this after its first word
+    refusal: str = ""
+    finish: str = ""  # the finish reason, if it is not the usual one
 
 
 Step = str | Reply | Callable[[Request], "str | Reply"]
@@ -135,6 +139,8 @@ class _Handler(BaseHTTPRequestHandler):
             self._stream(body, reply)
         else:
             message: dict[str, Any] = {"role": "assistant", "content": reply.text or None}
+            if reply.refusal:
+                message["refusal"] = reply.refusal
             if reply.tools:
                 message["tool_calls"] = _calls(reply)
             choice = {"index": 0, "message": message, "finish_reason": _finish(reply)}
@@ -166,6 +172,12 @@ class _Handler(BaseHTTPRequestHandler):
         if reply.cut:
             self.close_connection = True
             return
+        if reply.unfinished or reply.error:
+            error = json.dumps({"error": {"message": reply.error}})
+            self._event(error if reply.error else "[DONE]", last=True)
+            return
+        if reply.refusal:
+            send({"refusal": reply.refusal})
         for word in words[1:]:
             send({"content": word})
         for call in _calls(reply):
@@ -199,7 +211,7 @@ def _calls(reply: Reply) -> list[dict[str, Any]]:
 
 
 def _finish(reply: Reply) -> str:
-    return "tool_calls" if reply.tools else "stop"
+    return reply.finish or ("tool_calls" if reply.tools else "stop")
 
 
 def _envelope(body: dict[str, Any], kind: str, choice: dict[str, Any]) -> dict[str, Any]:

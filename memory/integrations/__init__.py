@@ -1,20 +1,25 @@
-"""Memory for other people's LangGraph graphs and LangChain agents."""
+"""Memory for other people's LangGraph graphs and LangChain agents, and for MCP clients."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
-
-from memory.integrations.nodes import recall_node, remember_node
-from memory.integrations.tools import memory_tools
 
 if TYPE_CHECKING:
     from memory.integrations.middleware import MemoryMiddleware
+    from memory.integrations.nodes import recall_node, remember_node
+    from memory.integrations.tools import memory_tools
 
 __all__ = ["MemoryMiddleware", "memory_tools", "recall_node", "remember_node"]
 
+# LangChain is slow to import. The MCP server needs none of it, and only the middleware its agents.
+_MODULES = {
+    "MemoryMiddleware": "middleware",
+    "memory_tools": "tools",
+    "recall_node": "nodes",
+    "remember_node": "nodes",
+}
+
 
 def __getattr__(name: str) -> Any:
-    # `langchain.agents` is slow to import, and the nodes and tools do without it.
-    if name == "MemoryMiddleware":
-        from memory.integrations.middleware import MemoryMiddleware
-
-        return MemoryMiddleware
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

@@ -6,7 +6,8 @@ import pytest
 from langchain_core.language_models import FakeListChatModel
 
 from agent import Agent
-from memory import InputError, ResourceError, Settings
+from memory import EntityMemory, InputError, ResourceError, Settings
+from memory.runtime.engine import engine_of
 from tests.chat_server import PATIENCE, Reply
 
 TODAY = datetime(2026, 3, 12, 9, 30)
@@ -77,7 +78,7 @@ def test_the_assistants_words_are_not_remembered(agent, server):
 
 def test_a_blocked_extractor_holds_up_no_reply(server, gated):
     with Agent(":memory:", "ana", server.model(), history=0, settings=Settings(wait=0)) as agent:
-        agent.memory._engine.extractor = gated
+        engine_of(agent.memory).extractor = gated
         assert agent.chat("I met Liesel.") == "Noted."
         assert gated.entered.wait(PATIENCE)
         assert "".join(agent.stream("Who have I met?")) == "Noted."
@@ -91,7 +92,7 @@ def test_a_blocked_extractor_holds_up_no_reply(server, gated):
 
 def test_with_no_model_an_answer_says_when_memory_is_behind(gated):
     with Agent(":memory:", "ana", settings=Settings(wait=0)) as agent:
-        agent.memory._engine.extractor = gated
+        engine_of(agent.memory).extractor = gated
         agent.chat("I met Liesel.")
         try:
             assert "Memory is behind" in agent.chat("Who have I met?")
@@ -120,6 +121,27 @@ def test_history_is_the_threads_latest_messages(server):
         ("assistant", "two"),
         ("user", "Third."),
     ]
+
+
+def test_history_never_starts_with_a_reply(server):
+    with Agent(":memory:", "ana", server.model(), history=3) as agent:
+        for text in ("First.", "Second.", "Third."):
+            agent.chat(text)
+    assert [role for role, _ in server.requests[2].turns] == ["user", "assistant", "user"]
+
+
+def test_with_no_model_the_prompt_is_built_only_when_it_is_looked_at(monkeypatch):
+    built, context = [], EntityMemory.context
+    monkeypatch.setattr(
+        EntityMemory, "context", lambda *a, **k: built.append(a) or context(*a, **k)
+    )
+    with Agent(":memory:", "ana") as agent:
+        agent.chat("I met Liesel.")
+        turn = agent._start("And Oskar.", "default", None, streaming=False)
+        assert list(turn.pieces()) and not built
+        system, *rest = turn.prompt
+    assert "Liesel" in system.text
+    assert [part.text for part in rest] == ["I met Liesel.", "Noted.", "And Oskar."]
 
 
 def test_users_are_apart_in_equal_threads(server, db):
@@ -171,6 +193,31 @@ def test_async_turns_of_two_users_overlap(agent, server):
         return await asyncio.gather(agent.achat("a"), streamed())
 
     assert asyncio.run(run()) == ["Heard a", ["Heard", " b"]]
+
+
+def test_the_event_loop_runs_while_the_first_turn_loads(server):
+    loading, looped = threading.Event(), threading.Event()
+
+    async def run():
+        first = asyncio.create_task(agent.achat("Hello."))
+        await asyncio.to_thread(loading.wait, PATIENCE)
+        looped.set()
+        return await first
+
+    with Agent(":memory:", "ana", server.model()) as agent:
+        agent._runtime.model = lambda: loading.set() or (looped.wait(PATIENCE) and server.model())
+        assert asyncio.run(run()) == "Noted." and server.requests
+
+
+def test_async_with_loads_before_the_first_turn_and_closes():
+    async def run():
+        async with Agent(":memory:", "ana") as agent:
+            assert agent._runtime._graph
+            assert await agent.achat("It rains.") == "Noted."
+        return agent
+
+    with pytest.raises(ResourceError, match="closed"):
+        asyncio.run(run()).chat("Hello.")
 
 
 def test_turns_of_one_thread_run_in_order(server):

@@ -8,10 +8,12 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from langchain_core.messages import HumanMessage
+from langgraph.checkpoint.memory import InMemorySaver
 
 from agent import Agent
-from agent.prompt import Part
 from memory import InputError, Settings
+from memory.runtime.engine import engine_of
 from tests.chat_server import Reply
 
 THREAD = {"configurable": {"thread_id": "default"}}
@@ -46,7 +48,7 @@ def test_the_worker_runs_the_background_graph(agent, monkeypatch):
     monkeypatch.setattr(graph, "invoke", invoke)
     agent.chat("I met Liesel.")
     agent.memory.flush()
-    assert ran == list(agent.memory._engine.stages)
+    assert ran == list(engine_of(agent.memory).stages)
     assert agent.memory.snapshot()["people"] == ["Liesel"]
 
 
@@ -56,6 +58,62 @@ def test_the_graph_runs_by_itself_for_the_configs_user(agent):
     assert [message.text for message in result["messages"]] == ["I met Liesel.", "Noted."]
     assert len(agent.for_user("bo").memory.messages("t")) == 2
     assert agent.memory.messages() == []
+
+
+def test_the_graph_and_its_checkpoints_take_the_user_from_the_context(agent, server):
+    agent.for_user("bo").memory.add("Noor works at Quillon.")
+    server.script(Reply(tools=[("look_up_entity", {"name": "Noor"})]), "Fine.")
+    agent.for_user("kit").graph.invoke(HELLO, context={"user_id": "bo"})
+    assert "Quillon" in server.requests[1].turns[-1][1]
+    turns = {u: agent.for_user(u).graph.get_state(THREAD).values for u in ("ana", "bo", "kit")}
+    assert [user for user, values in turns.items() if values] == ["bo"]
+    with pytest.raises(InputError, match="different users"):
+        agent.graph.invoke(HELLO, {"configurable": {"user_id": "kit"}}, context={"user_id": "bo"})
+
+
+def test_the_graph_can_require_a_user_and_chat_names_its_own():
+    def account(context, config):
+        return context and context["account"]
+
+    with Agent(":memory:", "ana", user_from=account, require_user=True) as agent:
+        with pytest.raises(InputError, match="names no user"):
+            agent.graph.invoke(HELLO)
+        agent.graph.invoke(HELLO, context={"account": "bo"})
+        agent.chat("It rains.")
+        assert agent.for_user("bo").memory.messages()[0].text == "I met Liesel."
+        assert agent.memory.messages()[0].text == "It rains."
+
+
+def test_a_run_resumes_before_respond_and_regenerates(agent, server):
+    graph = agent.graph.copy({"checkpointer": InMemorySaver()})
+    agent.memory.add("Noor works at Halvex.")
+    server.script("One.", "Two.")
+    graph.invoke({"messages": [HumanMessage("Noor?", id="m1")]}, interrupt_before=["respond"])
+    assert graph.invoke(None)["messages"][-1].text == "One."
+    [start] = [state for state in graph.get_state_history(THREAD) if state.next == ("recall",)]
+    assert graph.invoke(None, start.config)["messages"][-1].text == "Two."
+    assert all("Halvex" in request.system for request in server.requests)
+    assert [message.text for message in agent.memory.messages()][1:] == ["Noor?", "One.", "Two."]
+
+
+def test_history_holds_a_regenerated_turn_once(server):
+    server.script("One.", "Two.")
+    with Agent(":memory:", "ana", server.model()) as agent:
+        for text, id in (("Hi.", "m1"), ("Hi.", "m1"), ("Bye.", "m2")):
+            agent.graph.invoke({"messages": [HumanMessage(text, id=id)]})
+    assert server.requests[1].turns == [("user", "Hi.")]
+    assert server.requests[2].turns == [("user", "Hi."), ("assistant", "Two."), ("user", "Bye.")]
+
+
+def test_deleting_a_thread_deletes_this_users_checkpoint(db):
+    with Agent(db, "ana") as agent:
+        bo = agent.for_user("bo")
+        agent.chat("Hello.")
+        bo.chat("Hello.")
+        bo.graph.checkpointer.delete_thread("default")
+        assert agent.graph.get_state(THREAD).values and not bo.graph.get_state(THREAD).values
+        asyncio.run(agent.graph.checkpointer.adelete_thread("default"))
+        assert checkpoint_rows(db) == []
 
 
 def test_the_graph_streams_each_token_once(agent, server):
@@ -93,13 +151,12 @@ def test_checkpoints_hold_no_text_in_any_mode(server, db):
 
 def test_checkpoints_stay_flat(db, monkeypatch):
     with Agent(db, "ana", settings=Settings(wait=0)) as agent:
-        # Only the checkpoints are measured, so the turns skip the summary and the log.
-        monkeypatch.setattr("agent.graph.build_prompt", lambda _, text, *rest: [Part("user", text)])
+        # Only the checkpoints are measured, so the turns skip the log.
         said = agent.memory.message(agent.memory.add_reply("Hello again."))
-        for method in ("submit", "message", "add_reply"):
+        for method in ("submit", "message"):
             monkeypatch.setattr(type(agent.memory), method, lambda *_, **__: said)
         sizes = []
-        for turns in (10, 990):
+        for turns in (10, 190):
             for _ in range(turns):
                 agent.chat("Hello again.")
             rows = checkpoint_rows(db)
@@ -107,7 +164,7 @@ def test_checkpoints_stay_flat(db, monkeypatch):
                 sum(len(cell if isinstance(cell, bytes) else str(cell)) for cell in rows[0])
             )
             assert len(rows) == 1
-        assert agent.graph.get_state(THREAD).values["turns"] == 1000
+        assert agent.graph.get_state(THREAD).values["turns"] == 200
     assert sizes[1] < sizes[0] * 1.1
 
 

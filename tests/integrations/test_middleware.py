@@ -3,7 +3,9 @@ from langchain.agents import create_agent
 from langchain_core.messages import SystemMessage
 from langgraph.checkpoint.memory import InMemorySaver
 
+from memory import EntityMemory, InputError, ResourceError
 from memory.integrations import MemoryMiddleware
+from memory.runtime.engine import engine_of
 from tests.chat_server import Reply
 
 
@@ -40,7 +42,7 @@ def test_the_summary_and_the_tools_read_the_user_of_the_run(memory, server, say)
         request = server.requests[-1]
         results = [text for role, text in request.turns if role == "tool"]
         assert ["Ghent" in text for text in (request.system, *results)] == [knows] * 3
-    assert len(memory.for_user("kit2").messages()) == 1
+    assert [m.role for m in memory.for_user("kit2").messages()] == ["user", "assistant"]
 
 
 def test_no_checkpoint_holds_the_summary(memory, server, say):
@@ -66,3 +68,20 @@ def test_a_message_is_remembered_although_the_model_fails(memory, server, say):
     with pytest.raises(Exception, match="The server is down"):
         say(agent, "Ansel moved to Tartu.")
     assert [message.text for message in memory.messages()] == ["Ansel moved to Tartu."]
+
+
+def test_it_can_go_on_while_the_database_is_down(tmp_path, server, say, caplog):
+    def agent(**options):
+        return create_agent(server.model(), middleware=[MemoryMiddleware(memory, **options)])
+
+    with EntityMemory(tmp_path / "m.db", "ana") as memory:
+        engine_of(memory).database.close()
+        with pytest.raises(ResourceError):
+            say(agent(), "Hello.")
+        server.script(Reply(tools=[("search_memory", {"query": "x"})]), "Hello to you.")
+        assert say(agent(on_failure="continue"), "Hello.")["messages"][-1].text == "Hello to you."
+        assert "can't be read" in server.requests[0].system
+        assert "can't be read" in server.requests[1].turns[-1][1]
+        assert "not remembered" in caplog.text
+        with pytest.raises(InputError, match="names no user"):
+            say(agent(on_failure="continue", require_user=True), "Hello.")

@@ -1,0 +1,147 @@
+"""The read-only tools, written once for LangChain and MCP."""
+
+from collections.abc import Callable, Iterable, Iterator
+from datetime import date
+from itertools import chain
+from typing import TYPE_CHECKING
+
+from memory.recall.summary.budget import QUARTERS, leading, shorten
+from memory.recall.summary.marking import FRAME_COST, inert, iso_days, safe_name, section
+from memory.records import Entity, Fact
+
+if TYPE_CHECKING:
+    from memory import EntityMemory
+
+RESULT_TOKENS = 1000
+NOTE_COST = 120  # kept free for the line that says what was left out
+ROOM = RESULT_TOKENS * QUARTERS - FRAME_COST - NOTE_COST
+QUOTE_COST = 500
+MOST_MATCHES = 4
+MOST_ALIASES = 4
+MOST_RESULTS = 15
+LONGEST_ARGUMENT = 1000
+
+_TYPE_WORDS = {"people": "person", "organisation": "organization", "company": "organization"}
+_PLACE_KINDS = ("city", "region", "country")
+
+
+class Lookups:
+    """One user's tools. A method's docstring is what the model reads."""
+
+    def __init__(self, memory: "EntityMemory") -> None:
+        self._memory = memory
+
+    def all(self) -> list[Callable[..., str]]:
+        return [self.look_up_entity, self.list_entities, self.search_memory, self.list_dates]
+
+    def look_up_entity(self, name: str) -> str:
+        """Get what the user has said about one person, place or organization.
+
+        Args:
+            name: A name, a nickname, or a role such as "my boss".
+        """
+        return _look_up(self._memory, name)
+
+    def list_entities(self, type: str, skip: int = 0) -> str:
+        """List every entity of one type that the user has mentioned.
+
+        Args:
+            type: person, place, city, country, organization, date, or a type named in the notes.
+            skip: How many to pass over, to continue a list that was cut.
+        """
+        return _list_type(self._memory, type, max(skip, 0))
+
+    def search_memory(self, query: str) -> str:
+        """Search everything that the user has said, by meaning and by keyword.
+
+        Args:
+            query: A question or a few keywords.
+        """
+        if not query.strip():
+            return "Give a question or some keywords to search for."
+        return _search(self._memory, query)
+
+    def list_dates(self, first: str, last: str, skip: int = 0) -> str:
+        """List what happened or is planned between two days, inclusive, in date order.
+
+        Args:
+            first: The first day, as YYYY-MM-DD.
+            last: The last day, as YYYY-MM-DD.
+            skip: How many to pass over, to continue a list that was cut.
+        """
+        return _list_dates(self._memory, first, last, max(skip, 0))
+
+
+def _look_up(memory: "EntityMemory", name: str) -> str:
+    found = memory.find(name[:LONGEST_ARGUMENT]) if name.strip() else []
+    if not found:
+        return section([f'Nothing is known by the name "{safe_name(name)}". Try search_memory.'])
+    shown = found[:MOST_MATCHES]
+    lines = [f"{len(found)} entities match, and {len(shown)} follow."] if len(found) > 1 else []
+    for entity in shown:
+        facts = memory.facts(entity.id, history=True)
+        facts = sorted(facts, key=lambda fact: (fact.current, fact.at), reverse=True)
+        own = chain([_describe(entity)], _quotes(memory, facts))
+        kept = leading(own, ROOM // len(shown) - NOTE_COST)
+        lines += kept
+        if left_out := 1 + len(facts) - len(kept):
+            lines.append(f"{left_out} older statements are left out. Try search_memory.")
+    return section(lines)
+
+
+def _list_type(memory: "EntityMemory", word: str, skip: int) -> str:
+    entities = memory.entities()
+    types = sorted({entity.type for entity in entities})
+    word = word.strip().lower()
+    readings = (word, word.removesuffix("s"), word.removesuffix("ies") + "y")
+    singular = (_TYPE_WORDS.get(reading, reading) for reading in readings)
+    type = next((reading for reading in singular if reading in (*types, *_PLACE_KINDS)), None)
+    if type is None:
+        known = shorten(inert(", ".join(types)), QUOTE_COST) or "none"
+        return section([f'No entity has the type "{safe_name(word)}". Types in use: {known}.'])
+    names = [f"- {safe_name(e.name)}" for e in entities if type in (e.type, e.kind)]
+    return _page(f"Entities of the type {type}", len(names), names[skip:], skip)
+
+
+def _search(memory: "EntityMemory", query: str) -> str:
+    facts = memory.search(query[:LONGEST_ARGUMENT], limit=MOST_RESULTS)
+    heading = "The closest matches, best first:" if facts else "Nothing matches."
+    return section([heading, *leading(_quotes(memory, facts), ROOM)])
+
+
+def _list_dates(memory: "EntityMemory", first: str, last: str, skip: int) -> str:
+    try:
+        start, end = sorted(date.fromisoformat(day.strip()[:10]) for day in (first, last))
+    except ValueError:
+        return "Give first and last as YYYY-MM-DD, such as 2026-03-09."
+    facts = memory.timeline(start, end)
+    title = f"Statements about {iso_days((start, end))}"
+    return _page(title, len(facts), _quotes(memory, facts[skip:]), skip)
+
+
+def _page(title: str, count: int, lines: Iterable[str], skip: int) -> str:
+    kept = leading(chain([f"{title}: {count}."], lines), ROOM)
+    reached = skip + len(kept) - 1
+    note = [f"The list is cut. Call again with skip={reached}."] if reached < count else []
+    return section(kept + note)
+
+
+def _describe(entity: Entity) -> str:
+    others = [safe_name(alias) for alias in entity.aliases if alias != entity.name][:MOST_ALIASES]
+    also = f", also called {', '.join(others)}" if others else ""
+    return f"About {safe_name(entity.name)} ({entity.kind or entity.type}{also}):"
+
+
+def _quotes(memory: "EntityMemory", facts: Iterable[Fact]) -> Iterator[str]:
+    return (_quote(fact, memory.message(fact.message_id).speaker) for fact in facts)
+
+
+def _quote(fact: Fact, speaker: str | None) -> str:
+    who = safe_name(speaker or "The user")
+    line = f'- {who} said on {fact.at.date()}: "{shorten(inert(fact.text), QUOTE_COST)}"'
+    if fact.days:
+        line += f" (date: {iso_days(fact.days)})"
+    if not fact.current:
+        since = f" since {fact.until.date()}" if fact.until else ""
+        line += f" (former fact, no longer true{since})"
+    return line
