@@ -127,6 +127,12 @@ class EntityMemory:
             session.log.append([entry])
         return entry.id
 
+    def edit(self, id: str, text: str) -> None:
+        """Replace a message or a reply, and all that came of it. Its id, time and place stay."""
+        from memory.forget import edit_message
+
+        edit_message(self._engine, self._user, id, inputs.checked_text(text))
+
     def flush(self, timeout: float | None = None) -> bool:
         """Wait for the messages submitted so far. True when none of them is pending."""
         return self._engine.flush(self._user, timeout)

@@ -1,16 +1,19 @@
 """Forget an entity, a message or a user, down to the bytes."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
-from memory.errors import ResourceError
+from memory.errors import InputError, ResourceError
 from memory.extract.parsing import parser
 from memory.forget.echoes import add_echoes
+from memory.forget.edit import is_same, replace_text
 from memory.forget.erase import erase
 from memory.forget.plan import Plan
 from memory.forget.references import plan_entity
 from memory.models.embedder import load_embedder
 from memory.runtime import views
 from memory.runtime.engine import Engine
+from memory.runtime.pipeline import Batch
 from memory.schema.log import MESSAGE
 from memory.store.session import Session
 
@@ -31,6 +34,22 @@ def forget_message(engine: Engine, user: str, id: str, dry_run: bool) -> list[st
         return plan
 
     return _forget(engine, user, make_plan, dry_run)
+
+
+def edit_message(engine: Engine, user: str, id: str, text: str) -> None:
+    with engine.store.read(user) as session:
+        entry = views.entry_of(session, id)
+    if is_same(entry, text):
+        return
+    read = Batch(user, [replace(entry, text=text)])
+    engine.pipeline.read(read)  # before the transaction holds up other writers
+    with engine.store.write(user) as session:
+        now = views.entry_of(session, id)
+        if now.seq != entry.seq:
+            raise InputError(f"The message {id!r} was removed during the edit. Add it again.")
+        replace_text(session, now, read, engine)
+    _scrub(engine, user)
+    engine.flush(user, engine.settings.wait)
 
 
 def forget_user(engine: Engine, user: str, dry_run: bool) -> int:

@@ -35,6 +35,23 @@ def add_echoes(session: Session, plan: Plan, pipeline: str) -> None:
                 plan.cut(reply, (start, end))
 
 
+def outdated_echoes(session: Session, old: Entry, pipeline: str) -> Plan:
+    """After an edit: where replies repeat words that only the old text held."""
+    before, plan = Plan(), Plan()
+    before.cut_whole(old)
+    forgotten, replies = _Forgotten(before, pipeline), []
+    for entry in session.log.since():
+        if entry.kind == MESSAGE:
+            forgotten.still_said(entry.text)
+        elif entry.kind == REPLY and entry.seq > old.seq:
+            replies.append(entry)
+    for reply in replies:
+        for start, end in sentences(reply.text):
+            if forgotten.is_given_away(reply.text[start:end], ""):
+                plan.cut(reply, (start, end))
+    return plan
+
+
 class _Forgotten:
     """The words of the user's sentences that go."""
 
@@ -52,16 +69,24 @@ class _Forgotten:
         self._names = self._words(" ".join(w for t in texts for w in t.split()[1:] if w.istitle()))
 
     def still_said(self, text: str) -> None:
-        self._only_there -= self._words(text)
+        if self._only_there:
+            self._only_there -= self._words(text)
 
-    def is_echoed(self, sentence: str, question: str) -> bool:
-        """A telling word that the user said nowhere else, or most of a sentence."""
+    def is_given_away(self, sentence: str, question: str) -> bool:
+        """By a telling word that the user said nowhere else."""
         words = self._words(sentence) & self._holders.keys()
         topic = words | self._words(question)
         for word in words & self._only_there:
             is_rare = word in self._names or not is_dictionary_word(word, self._pipeline)
             if is_rare or any(len(self._sentences[n] & topic) > 1 for n in self._holders[word]):
                 return True
+        return False
+
+    def is_echoed(self, sentence: str, question: str) -> bool:
+        """Given away, or mostly retold."""
+        if self.is_given_away(sentence, question):
+            return True
+        words = self._words(sentence) & self._holders.keys()
         shared = Counter(number for word in words for number in self._holders[word])
         return any(
             count > 1 and count >= RETOLD * len(self._sentences[number])

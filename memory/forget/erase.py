@@ -1,7 +1,7 @@
 """Carry out a plan: blank the log, and remove all that was derived from those words."""
 
 import uuid
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from memory.extract.parsing import pack_parse
@@ -37,7 +37,7 @@ def erase(session: Session, plan: Plan, pipeline: Pipeline, settings: Settings) 
         _let_go_if_unfounded(session, entity_id)
     refold(store, affected)
     move_anchors(session, blanked, gone)
-    _bury_decisions(session, plan)
+    bury_decisions(session, plan.entries)
     _read_again(session, blanked, pipeline)
     for thread in sorted(plan.threads):
         session.log.rename_thread(thread, f"thread-{uuid.uuid4().hex[:8]}")
@@ -74,7 +74,7 @@ def _declares(link: Link, decision: Entry) -> bool:
     return decision.kind in ("declare", "state") and bool(link.span.text)
 
 
-def _bury_decisions(session: Session, plan: Plan) -> None:
+def bury_decisions(session: Session, cut: Collection[int]) -> None:
     """Those that held the words, and those whose entity is gone."""
     queued = session.queue.seqs()
     dead = []
@@ -82,7 +82,7 @@ def _bury_decisions(session: Session, plan: Plan) -> None:
         subjects = [entry.data[key] for key in ("entity", "new") if key in entry.data]
         subjects += entry.data.get("others", [])
         is_idle = subjects and not any(map(session.derived.profile, subjects))
-        if entry.seq in plan.entries or (is_idle and entry.seq not in queued):
+        if entry.seq in cut or (is_idle and entry.seq not in queued):
             dead.append(replace(entry, kind=TOMBSTONE, text="", data={"forgotten": True}))
     session.log.rewrite(dead)
     replace_assertions(session.derived, session.derived.assertions_in([e.seq for e in dead]), ())

@@ -9,12 +9,6 @@ from memory import EntityMemory, InputError, Settings
 from tests.support import PATIENCE, Failing, Gate, names, only, say, state, stored_bytes
 
 
-@pytest.fixture
-def kept(db):
-    with EntityMemory(db, user="ana") as memory:
-        yield memory
-
-
 def texts(memory):
     return [" ".join(message.text.split()) for message in memory.messages()]
 
