@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from memory.recall.summary.budget import QUARTERS, leading, shorten
 from memory.recall.summary.marking import FRAME_COST, inert, iso_days, safe_name, section
-from memory.records import Entity, Fact
+from memory.records import Claim, Entity, Fact
+from memory.schema.links import SELF
 
 if TYPE_CHECKING:
     from memory import EntityMemory
@@ -22,6 +23,7 @@ MOST_RESULTS = 15
 LONGEST_ARGUMENT = 1000
 
 _TYPE_WORDS = {"people": "person", "organisation": "organization", "company": "organization"}
+_THE_USER = ("me", "i", "myself", "user", "the user")
 _PLACE_KINDS = ("city", "region", "country")
 
 
@@ -38,7 +40,7 @@ class Lookups:
         """Get what the user has said about one person, place or organization.
 
         Args:
-            name: A name, a nickname, or a role such as "my boss".
+            name: A name, a nickname, a role such as "my boss", or "me" for the user.
         """
         return _look_up(self._memory, name)
 
@@ -72,20 +74,40 @@ class Lookups:
         return _list_dates(self._memory, first, last, max(skip, 0))
 
 
+def subject_without_entity(memory: "EntityMemory", name: str) -> str | None:
+    """The id of the user, or of somebody never named ("my mom"). `find` gives neither."""
+    words = name.strip().casefold()
+    if words in _THE_USER:
+        return SELF
+    ids = {c.subject_id or SELF for c in memory.claims() if c.subject.casefold() == words}
+    return ids.pop() if len(ids) == 1 else None
+
+
+def claim_line(claim: Claim) -> str:
+    subject = safe_name(claim.subject) if claim.subject_id else "The user"
+    line = f"- {subject}, {safe_name(claim.label) or claim.attribute}: {safe_name(claim.value)}"
+    return line if claim.current else f"{line} (former)"
+
+
 def _look_up(memory: "EntityMemory", name: str) -> str:
-    found = memory.find(name[:LONGEST_ARGUMENT]) if name.strip() else []
+    name = name[:LONGEST_ARGUMENT]
+    found = {entity.id: _describe(entity) for entity in memory.find(name)}
+    if not found and (id := subject_without_entity(memory, name)):
+        found = {id: f"About {'the user' if id == SELF else safe_name(name)}:"}
     if not found:
         return section([f'Nothing is known by the name "{safe_name(name)}". Try search_memory.'])
-    shown = found[:MOST_MATCHES]
+    shown = list(found)[:MOST_MATCHES]
     lines = [f"{len(found)} entities match, and {len(shown)} follow."] if len(found) > 1 else []
-    for entity in shown:
-        facts = memory.facts(entity.id, history=True)
+    room = ROOM // len(shown) - NOTE_COST
+    for id in shown:
+        claims = sorted(memory.claims(id, history=True), key=lambda claim: not claim.current)
+        facts = memory.facts(id, history=True)
         facts = sorted(facts, key=lambda fact: (fact.current, fact.at), reverse=True)
-        own = chain([_describe(entity)], _quotes(memory, facts))
-        kept = leading(own, ROOM // len(shown) - NOTE_COST)
+        stated = leading(map(claim_line, claims), room // 2)
+        kept = leading(chain([found[id]], stated, _quotes(memory, facts)), room)
         lines += kept
-        if left_out := 1 + len(facts) - len(kept):
-            lines.append(f"{left_out} older statements are left out. Try search_memory.")
+        if left_out := 1 + len(claims) + len(facts) - len(kept):
+            lines.append(f"{left_out} more statements are left out. Try search_memory.")
     return section(lines)
 
 

@@ -8,17 +8,17 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from memory.errors import InputError
-from memory.integrations.lookups import QUOTE_COST, ROOM
+from memory.integrations.lookups import QUOTE_COST, ROOM, claim_line, subject_without_entity
 from memory.recall.summary.budget import leading, shorten
 from memory.recall.summary.marking import inert, safe_name, section
 from memory.records import Claim, Entity
+from memory.schema.links import SELF
 
 if TYPE_CHECKING:
     from memory import EntityMemory
 
 THREAD = "mcp"
 MOST_MESSAGES = 20  # that one quote may erase
-_THE_USER = ("me", "i", "myself", "user", "the user")
 
 
 class Assistant:
@@ -65,12 +65,15 @@ class Assistant:
         """
         if not (wrong.strip() or right.strip()):
             raise InputError("Give the wrong value, the right one, or both.")
-        id = "me" if subject.strip().casefold() in _THE_USER else self._entity(subject).id
+        unnamed = (
+            None if self._memory.find(subject) else subject_without_entity(self._memory, subject)
+        )
+        id = unnamed or self._entity(subject).id
         known = self._memory.claims(id)
         mistaken = [
             claim
             for claim in known
-            if (claim.subject_id or "me") == id
+            if (claim.subject_id or SELF) == id
             and claim.attribute == attribute
             and label in ("", claim.label)
             and wrong.strip().casefold() == claim.value.casefold()
@@ -135,9 +138,4 @@ class Assistant:
 
 
 def _listed(claims: Sequence[Claim]) -> str:
-    def line(claim: Claim) -> str:
-        subject = safe_name(claim.subject) if claim.subject_id else "me"
-        label = f" ({safe_name(claim.label)})" if claim.label else ""
-        return f"- {subject}, {claim.attribute}{label}: {safe_name(claim.value)}"
-
-    return section(leading(map(line, claims), ROOM) or ["Nothing."])
+    return section(leading(map(claim_line, claims), ROOM) or ["Nothing."])

@@ -15,7 +15,8 @@ AT = datetime(2026, 3, 12, 9)
 def known():
     with EntityMemory(":memory:", "ana") as memory:
         memory.add("Noor works at Halvex.", AT)
-        memory.add("Noor has left Halvex for Quillon.", datetime(2026, 3, 13))
+        memory.add("Noor no longer works at Halvex.", datetime(2026, 3, 13))
+        memory.add("Noor works at Quillon.", datetime(2026, 3, 14))
         memory.add("My boss is Imogen Achterberg.", AT)
         memory.add("I fly to Osaka on March 20th.", AT)
         memory.add("I adopted a greyhound.", AT, thread="group", speaker="Tariq")
@@ -34,7 +35,17 @@ def line_with(text, words):
 def test_a_look_up_marks_former_facts(known):
     result = call(known, "look_up_entity", name="noor")
     assert "no longer true since 2026-03-13" in line_with(result, "Noor works at Halvex")
-    assert "no longer" not in line_with(result, "Quillon")
+    assert "no longer" not in line_with(result, "works at Quillon")
+    assert {"- Noor, employer: Quillon", "- Noor, employer: Halvex (former)"} <= {
+        *result.split("\n")
+    }
+
+
+def test_a_look_up_gives_what_was_stated_of_the_user_and_of_the_unnamed(memory):
+    memory.state("me", "allergy", "peanuts")
+    memory.add("My mom lives in Tartu.")
+    assert "- The user, allergy: peanuts" in call(memory, "look_up_entity", name="me")
+    assert "- My mom, home: Tartu" in call(memory, "look_up_entity", name="my mom")
 
 
 def test_a_look_up_takes_a_role(known):
