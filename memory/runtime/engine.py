@@ -93,7 +93,8 @@ class Engine:
                     raise ResourceError(f"{trouble} The messages are kept.") from trouble
                 return False
             if (remaining := deadline - time.monotonic()) <= 0:
-                return False
+                with self.store.read(user) as session:
+                    return session.queue.waiting(last)[0] == session.queue.waiting_replies(last)
             self.worker.wait(mark, min(remaining, 1.0))
             with self.store.read(user) as session:
                 left, _ = session.queue.waiting(last)

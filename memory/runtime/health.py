@@ -30,7 +30,7 @@ def stats(session: Session) -> dict[str, Any]:
         "unresolved": len(unresolved),
         "resolution_failures": len({x.seq for x in unresolved if x.reason == RESOLUTION_FAILED}),
         "reviews": len(reviews.open_questions(session)),
-        "pending": session.queue.waiting()[0],
+        "pending": session.queue.waiting()[0] - session.queue.waiting_replies(),
         "parked": len(errors),
         "errors": errors,
     }

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from memory.extract.parsing import pack_parse, parse
 from memory.models.parallel import beside, spread
 from memory.schema.extractor import Extractor, Name
-from memory.schema.log import MESSAGE, Entry
+from memory.schema.log import DECISIONS, MESSAGE, REPLY, Entry
 from memory.schema.reading import Reading
 from memory.schema.spans import DATE
 from memory.settings import Settings
@@ -89,9 +89,9 @@ class Pipeline:
         return self.extractor or (None if is_own else self.local_extractor)
 
     def parse(self, batch: Batch) -> None:
-        messages = [entry for entry in batch.entries if entry.kind == MESSAGE]
-        docs = parse([m.text for m in messages], self._settings.pipeline) if messages else []
-        batch.docs = {entry.seq: doc for entry, doc in zip(messages, docs, strict=True)}
+        said = [entry for entry in batch.entries if entry.kind in (MESSAGE, REPLY)]
+        docs = parse([entry.text for entry in said], self._settings.pipeline) if said else []
+        batch.docs = {entry.seq: doc for entry, doc in zip(said, docs, strict=True)}
 
     def read(self, batch: Batch) -> None:
         """Run the models, unless that was done while the batch before was derived."""
@@ -121,9 +121,10 @@ class Pipeline:
         batch.readings = {entry.seq: own for entry, own in zip(messages, readings, strict=True)}
 
     def _put_in_other_names(self, batch: Batch) -> None:
-        if extractor := self._other_extractor():
-            found = extractor.extract(list(batch.docs.values()))
-            for (seq, doc), names in zip(batch.docs.items(), found, strict=True):
+        docs = {seq: batch.docs[seq] for seq in batch.readings}
+        if docs and (extractor := self._other_extractor()):
+            found = extractor.extract(list(docs.values()))
+            for (seq, doc), names in zip(docs.items(), found, strict=True):
                 own = _checked(names, len(doc.text))
                 batch.readings[seq] = replace(batch.readings[seq], names=own)
         batch.version = self.reading_version()
@@ -158,14 +159,17 @@ class Pipeline:
                 return
             deriver = self.deriver(session)
             self.save(session, batch, entries)
-            if entries[0].seq < session.log.derived_seq():  # it was parked, and others passed it
-                deriver.replay(entries[0].seq)
+            last = session.log.derived_seq()
+            passed = [entry for entry in entries if entry.seq < last]
+            if passed:  # it was parked, or a decision went ahead of it
                 session.log.start_epoch()
+            if any(entry.kind != REPLY for entry in passed):
+                deriver.replay(entries[0].seq)
             else:
                 for entry in entries:
                     if entry.kind == MESSAGE:
                         deriver.message(entry, batch.docs[entry.seq], batch.readings[entry.seq])
-                    else:
+                    elif entry.kind in DECISIONS:
                         deriver.decision(entry)
             session.log.mark_derived(entries[-1].seq)
 

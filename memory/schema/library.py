@@ -46,7 +46,11 @@ class Library(Known, Protocol):
     def counts(self) -> dict[str, int]:
         """How many named entities each type has."""
 
-    def heard(self, seqs: Collection[int]) -> dict[int, Heard]: ...
+    def heard(self, seqs: Collection[int]) -> dict[int, Heard]:
+        """Processed messages, and replies, which have no links or statements."""
+
+    def preceding(self, entry: Entry, limit: int) -> list[Entry]:
+        """The thread's last messages and replies before this one, oldest first."""
 
     def assertions_in(self, seqs: Collection[int]) -> list[Assertion]:
         """What these entries assert."""
@@ -69,5 +73,5 @@ class Library(Known, Protocol):
     def epoch(self) -> str:
         """Stays the same as long as `indexed` only gains rows at its end."""
 
-    def indexed(self, after: int) -> Iterator[tuple[Entry, bytes]]:
+    def indexed(self, after: int, replies: bool = False) -> Iterator[tuple[Entry, bytes]]:
         """The messages past this position, in log order, each with its search data."""

@@ -1,6 +1,7 @@
 """What the models made of each message, so that deriving again runs none of them."""
 
 import json
+from collections.abc import Collection
 
 from memory.schema.extractor import Name
 from memory.schema.reading import ReadClaim, Reading, Stretch
@@ -38,6 +39,11 @@ class CacheTable(UserTable):
             )
             return version, bytes(parse), reading
         return None
+
+    def indexed_among(self, seqs: Collection[int]) -> set[int]:
+        """Those that have search data: processed messages and replies."""
+        sql = "SELECT seq FROM em_search WHERE user_id = ? AND seq IN ({})"
+        return {seq for (seq,) in self._run_in(sql, seqs)}
 
     def stale_readings(self, version: str) -> list[int]:
         return self._stale("em_readings", version)

@@ -51,7 +51,10 @@ def pack(record: object) -> dict[str, Any]:
 
 
 def unpack(cls: type[T], packed: dict[str, Any]) -> T:
-    return cls(**_tuples(packed))
+    """Fields that only an older version knew are dropped."""
+    record: Any = cls
+    known = _defaults(record)
+    return cls(**_tuples({name: value for name, value in packed.items() if name in known}))
 
 
 @lru_cache(DECODED_KEPT)

@@ -23,6 +23,9 @@ class Connection(Protocol):
 
     def has_table(self, name: str) -> bool: ...
 
+    def owe_scrub(self) -> None:
+        """Note that this transaction erases text, so that the next open can finish the scrub."""
+
 
 class Database(Protocol):
     name: str  # for errors: never holds a password

@@ -1,10 +1,12 @@
 """PostgreSQL: one pool a process, one writer at a time for each user."""
 
 import hashlib
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
+from weakref import WeakValueDictionary
 
 import psycopg
 from psycopg import errors
@@ -23,6 +25,10 @@ TROUBLES = (
     errors.InsufficientPrivilege,
     errors.ReadOnlySqlTransaction,
     errors.DataCorrupted,
+)
+NO_PRIVILEGE = (
+    "Open it once, and once after each upgrade, with a role that may create and alter its tables. "
+    "Other roles need SELECT, INSERT, UPDATE and DELETE on them."
 )
 
 
@@ -44,6 +50,9 @@ class PostgresConnection:
         sql = "SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = ?"
         return bool(self.run(sql, name))
 
+    def owe_scrub(self) -> None:
+        """There is none here."""
+
 
 class Postgres:
     path: Path | None = None
@@ -60,9 +69,12 @@ class Postgres:
         self.name = f"PostgreSQL at {parts.get('host', 'localhost')}/{parts.get('dbname', '')}"
         options: dict[str, Any] = {
             "autocommit": True,
+            "prepare_threshold": None,  # a pooler may give each transaction another session
             "client_encoding": "utf8",
             "connect_timeout": parts.get("connect_timeout", WAIT_SECONDS),
         }
+        self._writing: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
+        self._guard = threading.Lock()
         # A pool would retry in silence, so the first connection is made directly.
         with self._explained(), psycopg.connect(url, **options) as raw:
             current = schema.is_current(PostgresConnection(raw), self.name)
@@ -96,10 +108,10 @@ class Postgres:
             yield
         except TROUBLES as error:
             cause = " ".join(str(error).split("\n")[0].split())
-            raise ResourceError(
-                f"{self.name} can't be used: {cause}. "
-                "Check the URL, and that the server runs, has space and lets this role write."
-            ) from error
+            advice = "Check the URL, and that the server runs, has space and lets this role write."
+            if isinstance(error, errors.InsufficientPrivilege):
+                advice = NO_PRIVILEGE
+            raise ResourceError(f"{self.name} can't be used: {cause}. {advice}") from error
 
     @contextmanager
     def _transaction(self, begin: bytes) -> Iterator[Connection]:
@@ -114,7 +126,10 @@ class Postgres:
     @contextmanager
     def write(self, lock: str) -> Iterator[Connection]:
         digest = hashlib.blake2b(lock.encode(), digest_size=8, person=b"entity-memory").digest()
-        with self._transaction(b"BEGIN ISOLATION LEVEL READ COMMITTED") as connection:
+        with self._guard:
+            turn = self._writing.setdefault(lock, threading.Lock())
+        # Those who wait for one user do so without a connection, or they would empty the pool.
+        with turn, self._transaction(b"BEGIN ISOLATION LEVEL READ COMMITTED") as connection:
             connection.run("SELECT pg_advisory_xact_lock(?)", int.from_bytes(digest, signed=True))
             yield connection
 

@@ -37,6 +37,11 @@ class QueueTable(UserTable):
         )
         return count, last or 0
 
+    def waiting_replies(self, up_to: int = ALL) -> int:
+        """They wait only for their search data, so they don't count as pending."""
+        sql = f"SELECT COUNT(*) FROM {QUEUED} AND parked = 0 AND q.seq <= ? AND kind = 'reply'"
+        return self._column(sql, up_to)[0]
+
     def fail(self, seq: int, error: str, park: bool) -> None:
         self._connection.run(
             "UPDATE em_queue SET attempts = attempts + 1, parked = ?, error = ? "

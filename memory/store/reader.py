@@ -8,7 +8,7 @@ from functools import cache
 
 from memory.schema.library import Heard
 from memory.schema.links import Link
-from memory.schema.log import Entry
+from memory.schema.log import REPLY, Entry
 from memory.schema.profile import Profile
 from memory.store.claim_tables import ClaimTables
 from memory.store.codec import (
@@ -21,6 +21,7 @@ from memory.store.codec import (
     load_stretches,
 )
 from memory.store.database import Connection, chunks
+from memory.store.log_table import LogTable
 from memory.store.queue_table import QUEUED
 from memory.store.table import at_most
 
@@ -152,7 +153,13 @@ class Reader(ClaimTables):
             self._heard[row[0]] = Heard(
                 entry_from(row), links[row[0]], load_statements(row[-2]), load_stretches(row[-1])
             )
+        sql = f"SELECT {ENTRY_COLUMNS} FROM em_log g WHERE user_id = ? AND kind = 'reply'"
+        for row in self._run_in(sql + " AND seq IN ({})", set(missing).difference(self._heard)):
+            self._heard[row[0]] = Heard(entry_from(row), (), ())
         return {seq: self._heard[seq] for seq in seqs if seq in self._heard}
+
+    def preceding(self, entry: Entry, limit: int) -> list[Entry]:
+        return LogTable(self._connection, self._user).preceding(entry, limit)
 
     def mentioning(self, entity_id: str, limit: int | None = None) -> list[int]:
         # Only messages have statements: a declaration or a rename has none.
@@ -202,11 +209,12 @@ class Reader(ClaimTables):
         rows = self._run("SELECT epoch FROM em_users WHERE user_id = ?")
         return str(rows[0][0]) if rows else ""
 
-    def indexed(self, after: int) -> Iterator[tuple[Entry, bytes]]:
+    def indexed(self, after: int, replies: bool = False) -> Iterator[tuple[Entry, bytes]]:
         sql = (
             f"SELECT {ENTRY_COLUMNS}, x.data FROM em_search x JOIN em_log g ON g.user_id = "
-            "x.user_id AND g.seq = x.seq WHERE x.user_id = ? AND x.seq > ? ORDER BY x.seq LIMIT 500"
+            "x.user_id AND g.seq = x.seq WHERE x.user_id = ? AND x.seq > ? "
+            f"{'' if replies else 'AND g.kind <> ?'} ORDER BY x.seq LIMIT 500"
         )
-        while rows := self._run(sql, after):
+        while rows := self._run(sql, after, *([] if replies else [REPLY])):
             yield from ((entry_from(row), bytes(row[-1])) for row in rows)
             after = rows[-1][0]

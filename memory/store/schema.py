@@ -86,7 +86,9 @@ CREATE TABLE em_claims (
     user_id TEXT NOT NULL, subject_id TEXT NOT NULL, slot TEXT NOT NULL, id TEXT NOT NULL,
     value_id TEXT, data TEXT NOT NULL, PRIMARY KEY (user_id, subject_id, slot, id));
 CREATE INDEX em_claims_value ON em_claims (user_id, value_id);
-CREATE INDEX em_claims_id ON em_claims (user_id, id)
+CREATE INDEX em_claims_id ON em_claims (user_id, id);
+CREATE TABLE em_versions (user_id TEXT PRIMARY KEY, version TEXT NOT NULL);
+ALTER TABLE em_format ADD COLUMN unscrubbed TEXT
 """
 
 MIGRATIONS = [("the first tables", FIRST_TABLES), ("the ledger", LEDGER)]
@@ -95,7 +97,7 @@ MIGRATIONS = [("the first tables", FIRST_TABLES), ("the ledger", LEDGER)]
 USER_TABLES = (
     *("em_users", "em_log", "em_anchors", "em_queue", "em_readings", "em_search", "em_links"),
     *("em_relinks", "em_entities", "em_keys", "em_redirects", "em_apart", "em_statements"),
-    *("em_tags", "em_assertions", "em_claims"),
+    *("em_tags", "em_assertions", "em_claims", "em_versions"),
 )
 
 

@@ -19,6 +19,7 @@ class Session:
         self.queue = QueueTable(connection, user)
         self.cache = CacheTable(connection, user)
         self.derived = Writer(connection, user)
+        self.owe_scrub = connection.owe_scrub
 
 
 class Store:

@@ -1,8 +1,10 @@
 """SQLite: one writer at a time, with readers beside it."""
 
+import logging
 import sqlite3
 import threading
 import time
+import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
@@ -11,7 +13,9 @@ from memory.errors import ResourceError
 from memory.store import schema
 from memory.store.database import Connection, Row
 
+OLDEST_VERSION = (3, 35)  # the first with RETURNING
 BUSY_SECONDS = 120
+SCRUB_AT_OPENING_SECONDS = 1
 DAMAGED = "is damaged or is not a memory. Restore it from a backup, or choose another file"
 TROUBLES = {
     sqlite3.SQLITE_FULL: "can't grow, because the disk is full. Free some space and try again",
@@ -40,12 +44,20 @@ class SqliteConnection:
     def has_table(self, name: str) -> bool:
         return bool(self.run("SELECT 1 FROM sqlite_master WHERE name = ?", name))
 
+    def owe_scrub(self) -> None:
+        self.run("UPDATE em_format SET unscrubbed = ?", uuid.uuid4().hex)
+
 
 class Sqlite:
     pool = None
     blob_type = "BLOB"
 
     def __init__(self, path: Path | None) -> None:
+        if sqlite3.sqlite_version_info < OLDEST_VERSION:
+            raise ResourceError(
+                f"This Python has SQLite {sqlite3.sqlite_version}, and entity-memory needs 3.35 "
+                "or later. Install a newer Python or SQLite, or use PostgreSQL."
+            )
         self.path = path
         self.name = str(path or ":memory:")
         self._idle: list[sqlite3.Connection] = []
@@ -53,6 +65,7 @@ class Sqlite:
         self._closed = False
         try:
             self._prepare()
+            self._finish_scrub()
         except BaseException:
             self.close()
             raise
@@ -135,18 +148,51 @@ class Sqlite:
     def claim(self, user: str) -> AbstractContextManager[bool]:
         return nullcontext(True)
 
-    def scrub(self) -> None:
+    def scrub(self, patience: float | None = None) -> None:
         if self.path is None:
             return
+        owed = self._scrub_owed()
         with self._writing, self._borrow() as raw:
             # Pages keep stray copies of moved rows, which only a rewrite clears.
             raw.execute("VACUUM")
-            deadline = time.monotonic() + BUSY_SECONDS
-            # Busy at once, with no wait of its own, while another connection checkpoints.
-            while raw.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()[0][0]:
-                if time.monotonic() > deadline:
-                    raise ResourceError(f"{self.name} is held open by another program's read.")
-                time.sleep(0.02)
+        self._empty_write_ahead_log(BUSY_SECONDS if patience is None else patience)
+        if owed:
+            with self.write("") as connection:
+                connection.run("UPDATE em_format SET unscrubbed = NULL WHERE unscrubbed = ?", owed)
+
+    def _scrub_owed(self) -> str | None:
+        with self.read() as connection:
+            owed: str | None = connection.run("SELECT unscrubbed FROM em_format")[0][0]
+            return owed
+
+    def _finish_scrub(self) -> None:
+        """That of a forget which was killed, or which a reader outlasted."""
+        if self._scrub_owed():
+            try:
+                self.scrub(SCRUB_AT_OPENING_SECONDS)
+            except ResourceError as error:
+                logging.getLogger("memory").warning(
+                    "Forgotten text may still be in the files: %s The next start clears it.", error
+                )
+
+    def _empty_write_ahead_log(self, patience: float) -> None:
+        deadline, before = time.monotonic() + patience, None
+        while True:
+            with self._borrow() as raw:
+                [(_, _, copied)] = raw.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
+                # Writers wait while this one does, so it waits only for readers that move on.
+                wait = 0 if before in (None, copied) else 500
+                raw.execute(f"PRAGMA busy_timeout = {wait}")
+                try:
+                    [(is_busy, _, _)] = raw.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+                finally:
+                    raw.execute(f"PRAGMA busy_timeout = {round(BUSY_SECONDS * 1000)}")
+            if not is_busy:
+                return
+            if time.monotonic() > deadline:
+                raise ResourceError(f"{self.name} is held open by another program's read.")
+            before = copied
+            time.sleep(0.05)
 
     def close(self) -> None:
         self._closed = True
