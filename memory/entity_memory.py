@@ -318,6 +318,18 @@ class EntityMemory:
 
         return forget_message(self._engine, self._user, id, dry_run)
 
+    def sentences_about(self, topic: str) -> list[str]:
+        """The user's sentences on a topic such as "my salary", to choose what to forget from."""
+        from memory.forget.topics import sentences_about
+
+        return sentences_about(self._engine, self._user, topic)
+
+    def forget_sentences(self, sentences: Iterable[str], dry_run: bool = False) -> list[str]:
+        """Remove every copy of these sentences. Returns them, and the assistant's echoes."""
+        from memory.forget import forget_sentences
+
+        return forget_sentences(self._engine, self._user, sentences, dry_run)
+
     def forget_user(self, dry_run: bool = False) -> int:
         """Remove all that is stored for this user. Returns the number of messages."""
         from memory.forget import forget_user

@@ -1,6 +1,6 @@
 """Forget an entity, a message or a user, down to the bytes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from memory.errors import InputError, ResourceError
@@ -10,10 +10,12 @@ from memory.forget.edit import is_same, replace_text
 from memory.forget.erase import erase
 from memory.forget.plan import Plan
 from memory.forget.references import plan_entity
+from memory.forget.topics import plan_sentences
 from memory.models.embedder import load_embedder
 from memory.runtime import views
 from memory.runtime.engine import Engine
 from memory.runtime.pipeline import Batch
+from memory.schema.inputs import checked_text
 from memory.schema.log import MESSAGE
 from memory.store.session import Session
 
@@ -34,6 +36,11 @@ def forget_message(engine: Engine, user: str, id: str, dry_run: bool) -> list[st
         return plan
 
     return _forget(engine, user, make_plan, dry_run)
+
+
+def forget_sentences(engine: Engine, user: str, sentences: object, dry_run: bool) -> list[str]:
+    chosen = _checked_sentences("sentences", sentences)
+    return _forget(engine, user, lambda session: plan_sentences(session, chosen), dry_run)
 
 
 def edit_message(engine: Engine, user: str, id: str, text: str) -> None:
@@ -60,6 +67,12 @@ def forget_user(engine: Engine, user: str, dry_run: bool) -> int:
         session.log.remove_user()
     _scrub(engine, user)
     return count
+
+
+def _checked_sentences(what: str, sentences: object) -> set[str]:
+    if isinstance(sentences, str) or not isinstance(sentences, Iterable):
+        raise InputError(f"{what} must be a list of sentences, not {sentences!r:.60}.")
+    return {checked_text(sentence, "A sentence").strip() for sentence in sentences}
 
 
 def _forget(
