@@ -30,15 +30,18 @@ class Example:
     def __len__(self) -> int:
         return sum(len(window.pieces) for window in self.windows)
 
-    def add(self, message: Message, words: list[Word], window: Window, teach: bool) -> None:
+    def add(
+        self, message: Message, words: list[Word], window: Window, in_play: bool | None
+    ) -> None:
+        """With `in_play` None, the message is there only to be seen by the next."""
         opening = len(self)
         self.windows.append(window)
         self.writers.append(message.side)
         self.words.append({opening + at: w for at, w in zip(window.firsts, words, strict=True)})
-        if teach and message.side != "<":
+        if in_play is not None and message.side != "<":
             self._teach_names(message)
             if message.labelled == "all":
-                self._teach_rest(message, opening)
+                self._teach_rest(message, opening, in_play)
 
     def _at(self, place: Words | Mark) -> list[int]:
         back = place.back if isinstance(place, Words) else 0
@@ -57,11 +60,13 @@ class Example:
                 rest = message.text[name.end : self.words[-1][at].end]
                 self._set("possessive", [at], rest.lower() == "s")
 
-    def _teach_rest(self, message: Message, opening: int) -> None:
+    def _teach_rest(self, message: Message, opening: int, in_play: bool) -> None:
         for head in ("voice", "lasting", "attribute", "role_word", "author"):
             self._set(head, [*self.words[-1]], 0)
-        for flag, sign in zip(heads.MESSAGE_FLAGS, "!()", strict=True):
-            self._set(flag, [opening], sign in message.flags)
+        self._set("revises", [opening], "!" in message.flags)
+        # Whether a role-play goes on is asked only while one does.
+        flag, sign = ("ends_play", ")") if in_play else ("opens_play", "(")
+        self._set(flag, [opening], sign in message.flags)
         for stretch in reversed(message.stretches):  # the outermost first
             for head, kinds in (("voice", heads.VOICES), ("lasting", heads.LASTING)):
                 if stretch.kind in kinds:
@@ -96,7 +101,7 @@ class Example:
 
 def examples(splitter: Splitter, conversation: Conversation) -> Iterator[Example]:
     """As many messages together as fit a row; a short one is read again before the next row."""
-    example, last = Example(), None
+    example, last, in_play = Example(), None, False
     for message in conversation:
         words = splitter.words(message.text)
         while len((window := splitter.window(words)).pieces) > ROW:
@@ -104,10 +109,11 @@ def examples(splitter: Splitter, conversation: Conversation) -> Iterator[Example
         if len(example) + len(window.pieces) > ROW:
             yield example
             example = Example()
-            needs_it = message.flags or message.stretches or len(words) < 10
+            needs_it = in_play or message.flags or message.stretches or len(words) < 10
             if last and needs_it and len(last[2].pieces) + len(window.pieces) <= ROW:
-                example.add(*last, teach=False)
-        example.add(message, words, window, teach=True)
+                example.add(*last, in_play=None)
+        example.add(message, words, window, in_play=in_play)
+        in_play = "(" in message.flags or (in_play and ")" not in message.flags)
         last = message, words, window
     yield example
 

@@ -27,6 +27,7 @@ IMPLIED_ROLES = (
 )
 SIGNS = "=+!x0-?"
 LOOK_BACK = 2
+WRITER = re.compile(r"(?i)(me|my|our|(i|we)(['’]?(m|ve)|['’]re)?)(#\d)?")
 _MESSAGE = re.compile(r"([>~<])([!()]*) (.*)")
 
 
@@ -139,7 +140,7 @@ def read_claim(conversation: Conversation, line: str) -> Claim:
         if word.strip("()") not in IMPLIED_ROLES.split():
             raise ValueError(f"an implied role is one of: {IMPLIED_ROLES}")
         attribute, word = f"role:{word.strip('()')}", ""
-    subjects = [] if subject == "me" else places(conversation, subject)
+    subjects = [] if WRITER.fullmatch(subject) else places(conversation, subject)
     labels = places(conversation, word) if word else []
     taken = {claim.value for claim in conversation[-1].claims}
     values = places(conversation, value)

@@ -14,7 +14,7 @@ WEIGHTS = {
     "voice": 0.3,
     "lasting": 0.3,
     "attribute": 2.0,
-    "stance": 1.5,
+    "stance": 2.0,
     "implied": 0.7,
     "continues": 0.7,
     "role_word": 0.5,
@@ -22,7 +22,7 @@ WEIGHTS = {
     "subject": 2.0,
     "label": 1.2,
     "possessive": 1.0,
-    **dict.fromkeys(heads.MESSAGE_FLAGS, 2.0),
+    **{"revises": 1.5, "opens_play": 4.0, "ends_play": 4.0},
 }
 _FLAGS = {
     flag: HEADS[head].start + column

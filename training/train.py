@@ -10,10 +10,12 @@ from statistics import fmean
 
 import numpy as np
 import torch
+from torch.optim import swa_utils
 
 from memory.extract.model.pieces import Splitter
 from training import sources
 from training.augment import Augmenter
+from training.compose import Composer
 from training.examples import ROW, Batch, batch_of, examples, packed
 from training.export import export
 from training.labels import Conversation
@@ -24,9 +26,12 @@ NAME_FILES = ("names-wnut17-train.jsonl", "names-btc-train.jsonl", "names-crossn
 # How often a round draws a row of names: comments and casual posts are closer to chat than news.
 SHARES = {"wnut17:emerging": 0.9, "btc:b": 0.35, "btc:h": 0.35, "crossner": 0.02, "": 0.12}
 CORPUS_SHARE, SLOT_SHARE = 0.22, 1.5
-EVENTLESS_SHARE = 0.4  # of public chats in which nothing is claimed
+EVENTLESS_SHARE = 0.3  # of public chats in which nothing is claimed
 CORPUS_SWAPS, PUBLIC_SWAPS = 0.55, 0.15
+FRAMED, JOINED = 1100, 600  # conversations that are composed for each round
 ROWS_A_BATCH = 5
+MASKED, MASK = 0.04, 103  # the share of pieces that are hidden, so that no one word decides
+AVERAGE_EVERY, AVERAGE_DECAY = 10, 0.97  # the shipped weights are a running average
 WARMUP, SAVE_EVERY = 40, 200
 
 
@@ -40,6 +45,9 @@ def drawn(options: argparse.Namespace, random: Random) -> Iterator[Conversation]
         return range(int(share + random.random()))
 
     yield from (vary(conversation, CORPUS_SWAPS) for conversation in corpus)
+    composer = Composer(random, corpus)
+    for compose, count in ((composer.framed, FRAMED), (composer.joined, JOINED)):
+        yield from (vary(compose(), CORPUS_SWAPS) for _ in range(count))
     for chat in sources.public_conversations(options.data):
         is_eventful = any(message.claims or message.stretches for message in chat)
         yield from (vary(chat, PUBLIC_SWAPS) for _ in times(is_eventful or EVENTLESS_SHARE))
@@ -83,6 +91,9 @@ def train(options: argparse.Namespace) -> None:
     else:
         network = pretrained(torch.from_numpy(np.load(options.work / "centres.npy")))
     optimiser = make_optimiser(network, options.frozen)
+    average = swa_utils.AveragedModel(
+        network, multi_avg_fn=swa_utils.get_ema_multi_avg_fn(AVERAGE_DECAY)
+    )
     started, seen = time.monotonic(), defaultdict[str, list[float]](list)
     for number, batch in enumerate(batches(options), 1):
         left = 1 - (time.monotonic() - started) / (60 * options.minutes)
@@ -91,21 +102,25 @@ def train(options: argparse.Namespace) -> None:
         rate = options.rate * min(number / WARMUP, 1, left / options.decay)
         for group in optimiser.param_groups:
             group["lr"] = rate * group["pace"]
-        found = losses(network(*batch.inputs), batch)
+        pieces, *rest = batch.inputs
+        pieces = pieces.masked_fill((torch.rand(pieces.shape) < MASKED) & (pieces > MASK), MASK)
+        found = losses(network(pieces, *rest), batch)
         total = torch.stack([WEIGHTS[head] * loss.sum() for head, loss in found.items()]).sum()
         optimiser.zero_grad()
         torch.autograd.backward(total / (ROWS_A_BATCH * ROW))
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
         optimiser.step()
+        if number % AVERAGE_EVERY == 0:
+            average.update_parameters(network)
         for head, loss in found.items():
             seen[head] += loss.tolist()
         if number % SAVE_EVERY == 0:
             means = (f"{head} {fmean(own):.3f}" for head, own in sorted(seen.items()) if own)
             print(f"step {number}:", *means, flush=True)
             seen.clear()
-            torch.save(network.state_dict(), options.work / "state.pt")
-    torch.save(network.state_dict(), options.work / "state.pt")
-    export(network, options.work)
+            torch.save(average.module.state_dict(), options.work / "state.pt")
+    torch.save(average.module.state_dict(), options.work / "state.pt")
+    export(average.module, options.work)
 
 
 def main() -> None:
