@@ -2,6 +2,7 @@
 
 from memory.entity_memory import EntityMemory
 from memory.errors import InputError, ResourceError
+from memory.files.report import IngestReport
 from memory.records import (
     Answer,
     Claim,
@@ -26,6 +27,7 @@ __all__ = [
     "Extractor",
     "Fact",
     "Finding",
+    "IngestReport",
     "InputError",
     "Mention",
     "Message",

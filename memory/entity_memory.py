@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from memory.errors import InputError
+from memory.files.report import IngestReport
 from memory.records import (
     Answer,
     Claim,
@@ -121,10 +122,11 @@ class EntityMemory:
         return entry.id
 
     def add_reply(self, text: str, at: datetime | None = None, thread: str = "default") -> str:
-        """Log the assistant's words for the thread's history. Nothing is learned from them."""
+        """Log the assistant's words. They can be recalled, but make no claim and no entity."""
         entry = inputs.new_entry(REPLY, text, at, thread)
         with self._engine.store.write(self._user) as session:
-            session.log.append([entry])
+            intake.enter(session, [entry])
+        self._engine.worker.wake(self._user, SETTLE_SECONDS)
         return entry.id
 
     def edit(self, id: str, text: str) -> None:
@@ -237,6 +239,14 @@ class EntityMemory:
         index.foresee(inputs.checked_text(query, "A query"))
         with self._asking(query, at, thread, thorough=False) as (asked, library):
             return build_context(asked, library, index, budget, library.pending())
+
+    def masked(self, text: str, turn: str = "") -> str:
+        """The text with each secret masked, but for one that the turn asks for."""
+        from memory.recall.secrets import Secrets
+
+        text, turn = inputs.checked_text(text, "A text"), inputs.checked_text(turn, "A turn")
+        with self._read() as session:
+            return Secrets(session.derived, turn, self.settings.mask_secrets).mask(text)
 
     def ask(self, question: str, at: datetime | None = None, thread: str | None = None) -> Answer:
         """Answer from the processed messages, with no language model."""
@@ -363,11 +373,19 @@ class EntityMemory:
         format: str | None = None,
         day_first: bool | None = None,
         progress: Callable[[int, int], None] | None = None,
+        me: str | None = None,
+        dry_run: bool = False,
+        report: Callable[[IngestReport], None] | None = None,
     ) -> int:
-        """Add the user's messages from a file, and return how many were new."""
+        """Add the messages in a file or folder, and return how many were new, without replies.
+
+        `me` is the speaker who is the user. `report` is told what was read, added and skipped.
+        """
         from memory.files.ingest import ingest
 
-        return ingest(self._engine, self._user, Path(path), format, day_first, progress)
+        return ingest(
+            self._engine, self._user, Path(path), format, day_first, progress, me, dry_run, report
+        )
 
     def export(self, path: str | PathLike[str]) -> int:
         """Write the whole log to a file, and return the number of entries."""

@@ -11,7 +11,7 @@ from memory.extract.known_names import DeclaredNames, is_common_noun, look_up
 from memory.extract.references import find_references
 from memory.extract.tidy import span_of, stop_words, tidy
 from memory.schema.links import Known
-from memory.schema.reading import DATA, FICTION, Reading, voice_at
+from memory.schema.reading import DATA, FICTION, FOREIGN, Reading, voice_at
 from memory.schema.spans import DATE, PERSON, Span
 from memory.settings import Settings
 
@@ -65,8 +65,9 @@ class Finder:
 
 
 def _in_its_voice(span: Span, reading: Reading) -> Span:
-    is_unreal = span.kind != DATE and voice_at(reading.stretches, span.start) in (FICTION, DATA)
-    return replace(span, evidence=0) if is_unreal else span
+    is_unreal = voice_at(reading.stretches, span.start) in (FICTION, DATA)
+    is_unread = any(stretch.kind == FOREIGN for stretch in reading.stretches)
+    return replace(span, evidence=0) if span.kind != DATE and (is_unreal or is_unread) else span
 
 
 def _is_part_of(part: Span, whole: Span) -> bool:

@@ -16,8 +16,8 @@ from memory.schema.reading import (
     Stretch,
 )
 
-OPENS, ENDS = 0.5, 0.3  # the chances from which a message opens or ends one
-PAUSE = timedelta(hours=3)  # nobody stays in character over a longer one
+OPENS, ENDS = 0.5, 0.5  # the chances from which a message opens or ends one
+PAUSE = timedelta(hours=1)  # nobody stays in character over a longer one
 
 
 def with_play(entry: Entry, reading: Reading, last: Heard | None) -> Reading:

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import timedelta
 
 from memory.lang import roles
@@ -19,7 +20,9 @@ from memory.schema.spans import DATE, DESCRIPTOR, NAME, PERSON, PLACE, PRONOUN, 
 # The confidence from which a claim is stated. docs/figures.md gives the precision that it buys.
 STATED = 0.6
 # A claim that is not asserted states nothing; it only keeps the resolver from a guess.
-DOUBTED = 0.4
+SUPPOSED = 0.4
+# The chance of a change from which what it would change is no longer stated.
+DOUBTED = 0.25
 # "I joined Acme in 2010" says nothing against a job that was told of last week.
 OLD_NEWS, DATE_REACH = timedelta(days=90), 25
 LONGEST_VALUE, LONGEST_LINK = 80, 300  # characters
@@ -44,16 +47,21 @@ class Asserter:
         self._near = {**near, heard.entry.seq: heard}
 
     def assertions(self, claims: Sequence[ReadClaim]) -> Iterator[Assertion]:
-        seen = set()
+        found: dict[str, Assertion] = {}
         for claim in claims:
-            bar = DOUBTED if claim.stance == r.SUPPOSED else STATED
             voice = r.voice_at(self._heard.stretches, claim.start)
-            if claim.confidence < bar or voice not in (r.OWN, r.OTHER):
+            told = self._assertion(claim, voice) if voice in (r.OWN, r.OTHER) else None
+            if told is None:
                 continue
-            found = self._assertion(claim, voice)
-            if found and found.id not in seen:
-                seen.add(found.id)
-                yield found
+            is_sure = claim.confidence >= (SUPPOSED if claim.stance == r.SUPPOSED else STATED)
+            is_stated = is_sure and bool(told.value)
+            is_plain = told.stance == r.HOLDS and not self._is_old_news(claim)
+            if claim.change >= DOUBTED and (is_plain or not is_stated):
+                stance = c.MAY_END if claim.stance == r.PAST else c.MAY_REPLACE
+                found.setdefault(f"{told.id}?", replace(told, id=f"{told.id}?", stance=stance))
+            if is_stated:
+                found.setdefault(told.id, told)
+        yield from found.values()
 
     def _assertion(self, claim: ReadClaim, voice: str) -> Assertion | None:
         entry = self._heard.entry
@@ -67,7 +75,7 @@ class Asserter:
             return None
         value, link = self._value(claim)
         label = self._label(claim)
-        if not value or (claim.attribute == c.ROLE and not label):
+        if claim.attribute == c.ROLE and not label:
             return None
         start = link.span.start if link and link.seq == entry.seq else claim.start
         return Assertion(

@@ -79,6 +79,8 @@ class _Fold:
                 self._end(rivals[0], new)
         elif new.stance == PAST:
             self._was(key, new)
+        elif new.stance in (c.MAY_REPLACE, c.MAY_END):
+            self._doubt(key, new)
         elif key in self.current:
             if new.stance == DENIED:
                 self._refute(key, new)
@@ -107,6 +109,17 @@ class _Fold:
         elif key not in self._ended and new.attribute not in (*SINGLE, c.ORIGIN):
             self._ended.add(key)
             self.former.append(replace(_claim(new), since=None, until=new.said))
+
+    def _doubt(self, key: str, new: Assertion) -> None:
+        """It is neither stated nor called former, until it is told again."""
+        if new.stance == c.MAY_END:
+            doubted = [key] if key in self.current and self.current[key].seq != new.seq else []
+        else:
+            is_news = key not in self.current and self._may_replace(replace(new, stance=NEW))
+            doubted = self._rivals(key, new) if is_news else []
+        for other in doubted:
+            if self.current[other].author == c.READER and new.attribute != c.NAME:
+                self.untrue[other] = replace(self.current.pop(other), held=False)
 
     def _rivals(self, key: str, new: Assertion) -> list[str]:
         return [

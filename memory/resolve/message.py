@@ -155,6 +155,8 @@ class Message:
     def _owner(self, span: Span, phrase: roles.Phrase) -> str | None:
         if phrase.article == "'s":
             return self._possessor(span)
+        if not phrase.article and span in self.passage.owners:  # "mayas mom"
+            return self._id(self.passage.owners[span]) or SOMEBODY
         if phrase.article in ("a", "an"):
             return self._haver(span, phrase)
         for body in self.passage.after(span, 1):

@@ -14,7 +14,7 @@ from memory.resolve.names.given import FEMALE, MALE
 from memory.resolve.wording import OWNER, SUBJECT, Wording
 from memory.schema.claims import ROLE
 from memory.schema.links import Link
-from memory.schema.reading import CORRECTS, HOLDS, NEW, Reading
+from memory.schema.reading import CORRECTS, HOLDS, NEW, ReadClaim, Reading
 from memory.schema.spans import DATE, NAME, PERSON, PRONOUN, SPEAKER, Span
 
 if TYPE_CHECKING:
@@ -28,7 +28,6 @@ _CONTRASTED = re.compile(r"\b(?:confused? (?:\w+ )?with|no relation to|not relat
 
 class Passage:
     def __init__(self, doc: "Doc", spans: Sequence[Span], reading: Reading, seq: int) -> None:
-        self._seq = seq
         self.spans = sorted(
             (span for span in spans if span.kind not in (DATE, SPEAKER)),
             key=lambda span: (span.end, -span.start),
@@ -40,9 +39,10 @@ class Passage:
         for role, holder in self.equations.holders.items():
             if holder not in self.roles_of or roles.is_indefinite(self.roles_of[holder].text):
                 self.roles_of[holder] = role
+        self.owners: dict[Span, Span | None] = {}  # of roles that the reader gave to another
         self.stated: dict[Span, Cue] = {}
         self.hints: dict[Span, list[str]] = defaultdict(list)
-        for cue in (*self._read_roles(reading), *find_cues(self.wording, self.spans)):
+        for cue in (*self._read_roles(reading.claims, seq), *find_cues(self.wording, self.spans)):
             if cue.is_stated:
                 self.stated.setdefault(cue.holder, cue)
             else:
@@ -53,20 +53,21 @@ class Passage:
         at = bisect_right(self.spans, offset, key=lambda span: span.end)
         return next((span for span in self.spans[at : at + 1] if span.start <= offset), None)
 
-    def _read_roles(self, reading: Reading) -> Iterator[Cue]:
+    def _read_roles(self, claims: Sequence[ReadClaim], seq: int) -> Iterator[Cue]:
         """The roles that the reader found within this message."""
-        for claim in reading.claims:
-            is_told = claim.stance in (HOLDS, NEW, CORRECTS) and claim.confidence >= STATED
-            if claim.attribute != ROLE or not is_told or claim.echo:
+        for claim in claims:
+            places = filter(None, (claim.subject, claim.label, claim.echo))
+            if claim.attribute != ROLE or any(place[0] != seq for place in places):
                 continue
-            if any(place[0] != self._seq for place in (claim.subject, claim.label) if place):
-                continue
-            holder, owner = (
-                self.at(claim.start),
-                self.at(claim.subject[1]) if claim.subject else None,
-            )
+            holder = self.at(claim.start)
+            owner = self.at(claim.subject[1]) if claim.subject else None
+            role = self.at(claim.label[2] - 1) if claim.label else None
+            if role and claim.subject and owner != role:
+                self.owners[role] = owner
             label = self.wording.lower[slice(*claim.label[1:])] if claim.label else claim.implied
-            if holder and holder.kind == NAME and label.strip() and (owner or not claim.subject):
+            is_told = claim.stance in (HOLDS, NEW, CORRECTS) and claim.confidence >= STATED
+            is_whole = label.strip() and (owner or not claim.subject)
+            if is_told and is_whole and holder and holder.kind == NAME:
                 yield Cue(holder, roles.singular(label), owner, True)
 
     def before(self, span: Span, count: int = NEAR) -> list[Span]:

@@ -22,6 +22,8 @@ VALUE_TYPES = {
 
 READER, USER, MODEL = "reader", "user", "model"  # authors
 RETRACTS = "retracts"  # the stance of a decision that a claim never held
+# The stances of a change that is too unsure to state. What it bears on is then not stated either.
+MAY_REPLACE, MAY_END = "may replace", "may end"
 TIED = ""  # in place of an id, for a mention that waits for review
 
 
@@ -66,6 +68,6 @@ class StoredClaim:
     since: str | None = None  # None where it was over when it was first told
     until: str | None = None
     ended_by: Place = ()  # the words that ended it, or showed that it never held
-    held: bool = True  # false where it was denied, only supposed, corrected or retracted
+    held: bool = True  # false where it was denied, only supposed, doubted, corrected or retracted
     author: str = READER
     confidence: float = 1.0

@@ -44,6 +44,7 @@ class ReadClaim:
     label: Place = ()  # the word for a role
     implied: str = ""  # the role, where no word says it
     echo: Place = ()  # the value, where an earlier message holds it
+    change: float = 0.0  # the chance that it changes or ends what held
 
 
 @dataclass(frozen=True, slots=True)

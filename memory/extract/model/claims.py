@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from memory.extract.model.heads import ATTRIBUTES, ECHO, HEADS, IMPLIED, STANCES, WORD_FLAGS
 from memory.extract.model.network import Pass, Scores, sigmoid, softmax
 from memory.schema.claims import ROLE
-from memory.schema.reading import CORRECTS, HOLDS, NEW, Place, ReadClaim
+from memory.schema.reading import CORRECTS, HOLDS, NEW, PAST, STOPS, Place, ReadClaim
 
-LEAST_VALUE = 0.3  # a word's chance of being in some value
+LEAST_VALUE = 0.25  # a word's chance of being in some value
 LEAST_ROLE_WORD = 0.4
 CHANGE = 0.6  # the chance from which a claim that holds is taken to replace another
+_CHANGES = [STANCES.index(stance) for stance in (NEW, CORRECTS, PAST, STOPS)]
 _CONTINUES, _ROLE_WORD = (
     HEADS["word_flags"].start + WORD_FLAGS.index(flag) for flag in ("continues", "role_word")
 )
@@ -33,11 +34,12 @@ def read_claims(run: Pass) -> Iterator[ReadClaim]:
 
 def _claim(run: Pass, value: range, attribute: str, chance: float) -> ReadClaim:
     first = value[0]
-    stance, sure = _stance(softmax(run.scores[value[:2], HEADS["stance"]]).mean(axis=0))
+    stances = softmax(run.scores[value[:2], HEADS["stance"]]).mean(axis=0)
+    stance, sure = _stance(stances)
     subjects = run.pointer("subject", first)
     row = int(subjects.argmax())
     # A name's words share their chance.
-    chance *= sure * float(subjects[max(row - 1, 1) : row + 2].sum() if row else subjects[0])
+    chance *= float(subjects[max(row - 1, 1) : row + 2].sum() if row else subjects[0])
     subject = _place(run, row, row) if row else ()
     implied = softmax(run.scores[first, HEADS["implied"]])
     unsaid = IMPLIED[int(implied.argmax())]
@@ -55,7 +57,11 @@ def _claim(run: Pass, value: range, attribute: str, chance: float) -> ReadClaim:
         chance *= float(implied.max())
     _, start, end = _place(run, first, value[-1])
     role = unsaid if attribute == ROLE else ""
-    return ReadClaim(start, end, attribute, stance, round(chance, 3), subject, label, role, echo)
+    change = chance * float(stances[_CHANGES].sum())
+    return ReadClaim(
+        *(start, end, attribute, stance, round(chance * sure, 3), subject, label, role, echo),
+        change=round(change, 3),
+    )
 
 
 def _stance(chances: Scores) -> tuple[str, float]:

@@ -12,16 +12,18 @@ from memory.extract.model.heads import HEADS, MESSAGE_FLAGS, VOICES
 from memory.extract.model.names import read_names
 from memory.extract.model.network import WEIGHTS, load_network, sigmoid, weights_version
 from memory.extract.model.stretches import read_stretches, voice_chances
+from memory.lang.language import is_foreign
 from memory.schema.claims import NAME, ROLE, VALUE_TYPES
 from memory.schema.extractor import Name
 from memory.schema.log import Entry
-from memory.schema.reading import SECRET, STOPS, ReadClaim, Reading, Stretch, voice_at
+from memory.schema.reading import FOREIGN, SECRET, STOPS, ReadClaim, Reading, Stretch, voice_at
 from memory.schema.spans import PERSON, THING
 
 # Raise this when a change to the code alters what the same weights find.
 REVISION = 3
 # What is less likely than these is not worth keeping. Those who use it set higher bars.
 LEAST_CLAIM, LEAST_FLAG = 0.15, 0.1
+LANGUAGE_SAMPLE = 2000  # characters
 RETYPES = 0.5  # a claim this sure tells the type of the name that is its value
 
 
@@ -60,11 +62,21 @@ def read(entry: Entry, before: Sequence[Entry] = (), folder: Path = WEIGHTS) -> 
     starts, voiced = [word.start for word in words], []
     for claim in claims:
         voice = VOICES.index(voice_at(stretches, claim.start))
-        chance = claim.confidence * float(voices[bisect_left(starts, claim.start), voice])
-        if chance > LEAST_CLAIM:
-            voiced.append(replace(claim, confidence=round(chance, 3)))
+        chance = float(voices[bisect_left(starts, claim.start), voice])
+        sure, change = (round(own * chance, 3) for own in (claim.confidence, claim.change))
+        if max(sure, change) > LEAST_CLAIM:
+            voiced.append(replace(claim, confidence=sure, change=change))
     names = _typed([name for name in found if name.type != SECRET], voiced)
+    if is_foreign(_without(text, [*found, *(s for s in stretches if s.kind in (*VOICES, SECRET))])):
+        stretches, voiced = [*stretches, Stretch(0, len(text), FOREIGN)], []
     return Reading([name for name in names if name.type != THING], stretches, voiced)
+
+
+def _without(text: str, parts: Sequence[Name | Stretch]) -> str:
+    characters = list(text[:LANGUAGE_SAMPLE])
+    for part in parts:
+        characters[part.start : part.end] = " " * len(characters[part.start : part.end])
+    return "".join(characters)
 
 
 def _typed(names: list[Name], claims: Sequence[ReadClaim]) -> list[Name]:

@@ -127,7 +127,9 @@ def _is_from_elsewhere(state: State, role: Claim, profile: Profile, level: Level
     is_family = any(kinship.is_family(held[0]) for held in profile.roles)
     if kinship.is_family(role.word):
         has_job = any(kinship.group(held[0]) == JOB for held in profile.roles)
-        is_outsider = has_job or bool(profile.origins) or "dr" in profile.titles
+        # A relative is seldom first spoken of by a full name, with no word of who they are.
+        is_formal = level not in EXACT and all(" " in text for text in profile.forms)
+        is_outsider = has_job or is_formal or bool(profile.origins) or "dr" in profile.titles
         return level in _GUESSES if is_family else is_outsider
     if _is_my_family(state, profile) or (is_family and role.owner and kinship.is_single(role.word)):
         return True

@@ -28,10 +28,9 @@ def assert_message(session: Session, heard: Heard, claims: Sequence[ReadClaim]) 
     store, seq = session.derived, heard.entry.seq
     places = [p for x in claims for p in (x.subject, x.label, x.echo) if p and p[0] != seq]
     near = store.heard({place[0] for place in places})
-    for reply in session.log.by_seq({place[0] for place in places} - near.keys()).values():
-        if reply.kind == REPLY:
-            own = sorted({place for place in places if place[0] == reply.seq})
-            near[reply.seq] = Heard(reply, list(_known_names(session, reply, own)), ())
+    for reply in [other.entry for other in near.values() if other.entry.kind == REPLY]:
+        own = sorted({place for place in places if place[0] == reply.seq})
+        near[reply.seq] = Heard(reply, list(_known_names(session, reply, own)), ())
     found = list(Asserter(session.user, heard, near).assertions(claims))
     replace_assertions(store, store.assertions_in([seq]), found)
 
