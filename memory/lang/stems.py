@@ -13,7 +13,7 @@ LONGEST_WORD = 40
 
 @cache
 def _table(key: str) -> dict[str, str]:
-    groups = wordlists.load("fact_words")[key].split()
+    groups = wordlists.load("word_forms")[key].split()
     split = (group.replace("_", " ").split("|") for group in groups)
     return {form: forms[0] for forms in split for form in forms[1:]}
 
@@ -32,20 +32,27 @@ def words_of(text: str) -> list[str]:
     return [part for word in _WORD.findall(text) for part in spelled_out(word).split()]
 
 
-@lru_cache(maxsize=20_000)
-def _stem(word: str) -> str:
+def _snowball(word: str) -> str:
     from snowballstemmer import stemmer
 
-    return str(stemmer("english").stemWord(_table("irregular").get(word, word)))
+    return str(stemmer("english").stemWord(word))  # a stemmer has state, so none is shared
+
+
+@cache
+def _regional() -> dict[str, str]:
+    return {_snowball(other): _snowball(word) for other, word in _table("regional").items()}
+
+
+@lru_cache(maxsize=20_000)
+def _stem(word: str) -> str:
+    plain = _snowball(_table("irregular").get(word, word))
+    return _regional().get(plain, plain)
 
 
 def stem(word: str) -> str:
+    """The stem of a word in lower case."""
     return _stem(word[:LONGEST_WORD])
 
 
 def stems_of(text: str) -> list[str]:
     return [stem(word) for word in words_of(text)]
-
-
-def listed(key: str) -> frozenset[str]:
-    return wordlists.words("fact_words", key)

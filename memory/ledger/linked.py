@@ -1,4 +1,4 @@
-"""A statement in its message, and a claim with its entities looked up."""
+"""A statement in its message, with its entities looked up."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
 
+from memory.lang import wordlists
 from memory.lang.stems import stems_of
 from memory.schema.library import Heard
 from memory.schema.links import SELF, Link
-from memory.schema.spans import DATE, SPEAKER
-from memory.schema.statements import UNSAID, EventClaim, Ref, Statement
+from memory.schema.spans import DATE, NAME, PERSON, SPEAKER
+from memory.schema.statements import EventClaim, Ref, Statement
 
 
 class LinkedStatement:
@@ -70,40 +71,35 @@ class LinkedStatement:
             self._at[ref] = next((link for link in starting if link.span.end == ref[1]), None)
         return self._at[ref]
 
-    def entity(self, ref: Ref) -> str | None:
-        if ref in ((), UNSAID):
-            return self.writer
-        link = self.link(ref)
-        return link.entity_id if link else None
+    def key(self, ref: Ref) -> str:
+        """Equal for two mentions of one entity, or else for the same words."""
+        words, link = self.words(ref).casefold(), self.link(ref)
+        if words in wordlists.words("statement_words", "first_person"):
+            return self.writer or words
+        return link.entity_id if link and link.entity_id else words
+
+    def names(self, ref: Ref) -> set[str]:
+        """The entities that are named between these offsets."""
+        links = self._starting(ref[0], ref[1]) if ref else ()
+        return {x.entity_id for x in links if x.entity_id and x.span.kind == NAME} - {SELF}
 
     @cached_property
-    def held(self) -> list["LinkedClaim"]:
-        return [
-            LinkedClaim(self, claim, self.entity(claim.subject)) for claim in self.statement.claims
-        ]
+    def owner(self) -> str | None:
+        return self.key(self.statement.owner) if self.statement.owner else None
 
+    @cached_property
+    def person(self) -> str | None:
+        """Whom it speaks of first: the sister, in "my sister rang"."""
+        spans = (link.span for link in self.links if link.span.type == PERSON)
+        span = min(spans, key=lambda span: (span.start, -span.end), default=None)
+        return self.key((span.start, span.end)) if span else None
 
-@dataclass(frozen=True, slots=True)
-class LinkedClaim:
-    said: LinkedStatement
-    claim: EventClaim
-    subject: str | None
+    def claims(self, *relations: str) -> list[EventClaim]:
+        return [claim for claim in self.statement.claims if claim.relation in relations]
 
-    @property
-    def link(self) -> Link | None:
-        return self.said.link(self.claim.value)
-
-    @property
-    def value(self) -> str | None:
-        """The entity that is its value. The writer can hold a role: "I am Tom's boss"."""
-        return self.said.entity(self.claim.value)
-
-    @property
-    def key(self) -> str:
-        """Equal for two claims with the same value."""
-        if not self.claim.value:
-            return ""
-        return self.value or self.said.words(self.claim.value).casefold()
+    def days_of(self, claim: EventClaim) -> tuple[date, date] | None:
+        link = self.link(claim.value)
+        return link.span.days if link else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,8 +109,4 @@ class Change:
     by: LinkedStatement | None  # None where it was a decision of the user's
     value: Ref = ()
     was_wrong: bool = False  # the old value never held
-    decided: datetime = datetime.min
-
-    @property
-    def at(self) -> datetime:
-        return self.by.entry.at if self.by else self.decided
+    at: datetime = datetime.min  # when it took effect

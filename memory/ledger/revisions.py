@@ -1,261 +1,199 @@
-"""When a later statement moves, cancels or corrects an earlier one."""
+"""When a later statement surely moves, cancels or corrects an earlier one.
 
-from bisect import bisect_right
-from collections import defaultdict
+Where it could as well mean another, it retires neither; `follow_ups` then offers it beside them.
+"""
+
+from bisect import bisect_left
 from collections.abc import Iterator
-from datetime import timedelta
-from functools import cached_property
-from itertools import islice
+from datetime import datetime, time
+from heapq import merge
+from itertools import takewhile
 
-from memory.lang.stems import stem, stems_of, words_of
-from memory.ledger.linked import Change, LinkedClaim, LinkedStatement
-from memory.ledger.statement_cache import StatementCache
+from memory.ledger.linked import Change, LinkedStatement
+from memory.ledger.matters import differs, is_open, rivals, same_matter, value_key
+from memory.ledger.statement_cache import MOST_NEARBY, StatementCache
 from memory.schema import statements as p
-from memory.schema.spans import DATE, NAME, PERSON
-from memory.schema.statements import Ref, revision_tag
+from memory.schema.statements import EventClaim, Ref, tag
 
-NEARBY = 8  # how far back in the log "sorry, I meant" and "it's moved" reach
-REVISERS, FEW, PER_MATTER = 500, 30, 10  # messages
-MOST_STATEMENTS = 40  # looked at, before or after one; it keeps a long text from being slow
-# An appointment that was over by this long is not the one being moved.
-GRACE = timedelta(days=7)
+LOOK_ALIKES = 20  # the messages on a topic in which a second reading of a revision is looked for
+MOST_DOUBTS = 10  # after so many revisions that may or may not mean a value, it stays as it is
 
 
 class Revisions:
     def __init__(self, cache: StatementCache) -> None:
         self._cache = cache
-        self._read: dict[frozenset[int], list[LinkedStatement]] = {}
-        self._targets: dict[LinkedClaim, tuple[LinkedStatement, Ref] | None] = {}
+        self._targets: dict[tuple[LinkedStatement, EventClaim], list[LinkedStatement]] = {}
 
     def of(self, said: LinkedStatement) -> dict[Ref, Change]:
         """The first change to each of its values. The empty key is for all of the statement."""
-        found: dict[Ref, Change] = {}
-        for later in self._later(said):
-            for held in later.held:
-                for ref, change in self._changes(said, held):
-                    found.setdefault(ref, change)
-        return found
+        if said.statement.mood != p.FACT:
+            return {}
+        found = [*self._by_matter(said), *self._by_nearness(said), *self._by_habit(said)]
+        found.sort(key=lambda pair: pair[1].at, reverse=True)
+        return dict(found)
 
-    def origin(self, said: LinkedStatement) -> list[str]:
-        """The words for the matter that a revision with no topic of its own is about."""
-        for held in said.held:
-            if _revises(held) and (target := self._target(held)):
-                topics = target[0].statement.topics
-                words = [word for word in words_of(target[0].text) if stem(word) in topics]
-                return words or self.origin(target[0])
-        return []
+    def origin(self, later: LinkedStatement) -> LinkedStatement | None:
+        """The statement that names the matter of a bare "I meant Friday"."""
+        for _ in range(MOST_NEARBY):
+            if later.statement.head:
+                return later
+            meant = (x for claim in later.statement.claims for x in self._meant(later, claim))
+            if (target := next(meant, None)) is None:
+                break
+            later = target
+        return None
 
-    def _later(self, said: LinkedStatement) -> list[LinkedStatement]:
-        """The later statements that might revise it: nearby, or on its topics or entities."""
-        cache, seq = self._cache, said.entry.seq
-        revisers = cache.seqs(revision_tag(), limit=REVISERS)
-        latest = self._revising(frozenset(revisers[:1]))
-        if not latest or latest[0].entry.at < said.entry.at:
-            return []
-        seqs = [other for other in revisers if seq <= other <= seq + NEARBY]
-        tags = [revision_tag(topic) for topic in said.statement.topics]
-        entities = said.entities
-        if len(revisers) <= FEW:
-            seqs += [other for key in (*tags, *entities) for other in self._few.get(key, ())]
-        else:
-            seqs += [other for tag in tags for other in cache.seqs(tag, limit=PER_MATTER)]
-            seqs += [x for id in entities for x in cache.seqs(revision_tag(), id, PER_MATTER)]
-        found = self._revising(frozenset(seqs))
-        first = bisect_right(found, said.order, key=lambda later: later.order)
-        return found[first : first + MOST_STATEMENTS]
+    def on_matter(self, said: LinkedStatement) -> Iterator[LinkedStatement]:
+        """All later revisions of its matter, however long after."""
+        runs = (self._revising(said, stem) for stem in said.statement.head)
+        found = merge(*runs, key=lambda later: later.order)
+        return (later for later in found if same_matter(said, later))
 
-    def _revising(self, seqs: frozenset[int]) -> list[LinkedStatement]:
-        if seqs not in self._read:
-            statements = self._cache.read(seqs)
-            self._read[seqs] = [x for x in statements if revision_tag() in x.statement.tags]
-        return self._read[seqs]
+    def _revising(self, said: LinkedStatement, stem: str) -> Iterator[LinkedStatement]:
+        key = tag(p.REVISES, stem)
+        return self._cache.after(said, key, self._cache.seqs(key))
 
-    @cached_property
-    def _few(self) -> dict[str, set[int]]:
-        """All revising messages by tag and by entity, in one read where each would take one."""
-        found = defaultdict(set)
-        for said in self._cache.read(self._cache.seqs(revision_tag(), limit=REVISERS)):
-            for key in (*said.statement.tags, *said.entities):
-                found[key].add(said.entry.seq)
-        return found
+    def _by_matter(self, said: LinkedStatement) -> Iterator[tuple[Ref, Change]]:
+        unchanged = {x.relation for x in said.claims(p.WHEN, p.WHERE, p.AMOUNT, p.REPEATS)}
+        doubts = 0
+        for later in self.on_matter(said) if unchanged else ():
+            for new in later.statement.claims:
+                is_wanted = new.relation in unchanged or new.relation == p.CANCELS
+                if not (is_wanted and new.revises and (old := _old_value(said, later, new))):
+                    continue
+                if self._may_mean_another(said, later, new, old):
+                    doubts += 1
+                elif change := _change(later, new):
+                    yield _what_ends(later, new, old), change
+                    unchanged -= unchanged if new.relation == p.CANCELS else {new.relation}
+            if not unchanged or doubts >= MOST_DOUBTS:
+                return
 
-    def _changes(self, said: LinkedStatement, later: LinkedClaim) -> Iterator[tuple[Ref, Change]]:
-        claim = later.claim
-        if claim.relation == p.REPLACES:
-            yield from self._replaced(said, later)
-        elif claim.relation == p.STOPS and claim.word:
-            is_news = said.entry.seq != later.said.entry.seq and not _stops(said)
-            if is_news and claim.word in said.stems and self._same_people(said, later.said):
-                yield (), Change(later.said)
-        elif claim.relation == p.STOPS:
-            is_meant = self._same_matter(said, later.said) or self._target(later) == (
-                said,
-                _first(said, p.WHEN),
-            )
-            if is_meant and not _stops(said) and _is_ahead(said, later.said) and said.days:
-                yield (), Change(later.said)
-        elif _revises(later):
-            yield from self._moved(said, later)
+    def _may_mean_another(
+        self, said: LinkedStatement, later: LinkedStatement, new: EventClaim, old: Ref
+    ) -> bool:
+        if self._is_in_other_company(said, later, new):
+            return True
+        key = tag(p.TOPIC, later.statement.head[-1])
+        seqs = self._cache.seqs(key)
+        at = seqs.index(later.entry.seq) if later.entry.seq in seqs else 0
+        found = self._cache.tagged(key, seqs[at : at + LOOK_ALIKES])
+        stop = bisect_left(found, later.order, key=lambda other: other.order)
+        replaced_by: list[LinkedStatement] = []
+        for other in reversed(found[max(0, stop - MOST_NEARBY) : stop]):
+            value = _old_value(other, later, new) if same_matter(other, later) else None
+            is_another = value and value_key(other, value)[0] != value_key(said, old)[0]
+            if is_another and not any(same_matter(other, x) for x in replaced_by):
+                return True
+            if any(claim.revises for claim in other.claims(new.relation, p.WHEN, p.CANCELS)):
+                replaced_by.append(other)
+        return False
 
-    def _moved(self, said: LinkedStatement, later: LinkedClaim) -> Iterator[tuple[Ref, Change]]:
-        change = Change(later.said, later.claim.value, later.claim.relation == p.CORRECTS)
-        target = self._target(later)
-        if target and target[0] is said:
-            yield target[1], change
-        elif target and set(said.statement.topics) & set(target[0].statement.topics):
-            # "I said Monday for the audit, but it's Friday" reaches where that was first said.
-            wrong = target[0].entity(target[1])
-            yield from ((x.claim.value, change) for x in said.held if wrong and x.value == wrong)
-        elif later.claim.relation in p.EVENTS and self._same_matter(said, later.said):
-            for held in said.held:
-                is_rival = held.claim.relation == later.claim.relation and held.key != later.key
-                if is_rival and _is_ahead(said, later.said):
-                    yield held.claim.value, change
-
-    def _replaced(self, said: LinkedStatement, later: LinkedClaim) -> Iterator[tuple[Ref, Change]]:
-        is_contrast = later.claim.change == p.END
-        sentence = self._cache.sentence(later.said)
-        if said in sentence or later.value is None:
-            return
-        shared = {id for other in sentence for id in other.entities} - {later.value}
-        topics = {topic for other in sentence for topic in other.statement.topics}
-        is_about = bool(
-            shared.intersection(said.entities) or topics.intersection(said.statement.topics)
-        ) or (not topics and later.said.entry.seq - said.entry.seq <= NEARBY)
-        if later.claim.change == p.NEW:  # "I switched from Acme to Zenith"
-            for link in said.links if said.statement.mood == p.FACT else ():
-                if (
-                    link.entity_id == later.value
-                    and _is_ahead(said, later.said)
-                    and self._same_people(said, later.said)
-                ):
-                    yield (link.span.start, link.span.end), Change(later.said, later.claim.subject)
-            return
-        for held in said.held:
-            if held.value == later.value and (
-                is_about if is_contrast else held.claim.relation == p.ROLE
-            ):
-                by = next(
-                    (other for other in sentence if other.link(later.claim.subject) in other.links),
-                    later.said,
-                )
-                yield held.claim.value, Change(by, later.claim.subject, is_contrast)
-
-    def _target(self, later: LinkedClaim) -> tuple[LinkedStatement, Ref] | None:
-        """The nearby value that a revision means when it names no matter of its own."""
-        if later not in self._targets:
-            self._targets[later] = self._find_target(later)
-        return self._targets[later]
-
-    def _find_target(self, later: LinkedClaim) -> tuple[LinkedStatement, Ref] | None:
-        said, entry = later.said, later.said.entry
-        is_correction = later.claim.relation == p.CORRECTS
-        if said.statement.topics and not is_correction:
-            return None
-        if is_correction and any(
-            x.claim.relation == p.REPLACES for s in self._cache.sentence(said) for x in s.held
-        ):
-            return None
-        nearby = [
-            other
-            for other in islice(self._cache.before(said, NEARBY), MOST_STATEMENTS)
-            if other.entry.thread == entry.thread
-            if other.writer == said.writer and other.statement.mood == p.FACT
-        ]
-        others = set(said.entities) - {later.value}
-        found = []
-        for other in nearby:
-            shared = len(others.intersection(other.entities)) + len(
-                other.stems.intersection(said.statement.topics)
-            )
-            is_last = entry.seq - other.entry.seq <= 2 and not (others or said.statement.topics)
-            for ref in _rivals(other, later):
-                alike = len(
-                    set(other.words(ref).split())
-                    & set(said.words(later.claim.value or (0, 0)).split())
-                )
-                if shared or is_last:
-                    found.append((shared, alike, other.order, other, ref))
-        return max(found, key=lambda row: row[:3])[3:] if found else None
-
-    def _same_matter(self, said: LinkedStatement, later: LinkedStatement) -> bool:
-        """ "The dentist appointment" is "the appointment", but not "the vet appointment"."""
-        old, new = set(said.statement.topics), set(later.statement.topics)
-        if not new and said.entry.seq != later.entry.seq:  # "the audit has moved, it's now ..."
-            new = {topic for x in self._cache.sentence(later) for topic in x.statement.topics}
-        owners = _owners(said), _owners(later)
-        if not old & new or (all(owners) and owners[0].isdisjoint(owners[1])):
+    def _is_in_other_company(
+        self, said: LinkedStatement, later: LinkedStatement, new: EventClaim
+    ) -> bool:
+        """ "Call with Solana. Budget now 30k" is not about Northwind's budget."""
+        if later.owner or later.names(later.statement.matter):
             return False
-        return any(
-            _modifiers(said, t) in ("", _modifiers(later, t)) or not _modifiers(later, t)
-            for t in old & new
+        if not (names := said.names((0, said.statement.end))):
+            return False
+        for other in self._cache.just_before(later):
+            if new.relation != p.AMOUNT and other.entry is not later.entry:
+                break
+            if named := other.names((other.statement.start, other.statement.end)):
+                return names.isdisjoint(named)
+        # Anybody has a budget, so somebody's own is meant only while they are the subject.
+        return new.relation == p.AMOUNT and bool(
+            said.owner not in (None, said.writer) or said.names(said.statement.matter)
         )
 
-    def _same_people(self, said: LinkedStatement, later: LinkedStatement) -> bool:
-        old, new = (
-            {
-                x.entity_id
-                for s in ([one] if "i" in one.stems else self._cache.sentence(one))
-                for x in s.links
-                if x.span.type == PERSON
-            }
-            - {None, one.writer}
-            for one in (said, later)
-        )
-        return bool(old & new) or (not old and not new and said.writer == later.writer)
+    def _by_nearness(self, said: LinkedStatement) -> Iterator[tuple[Ref, Change]]:
+        for later in self._cache.just_after(said, p.REVISES_LAST):
+            for new in later.statement.claims:
+                if said in self._meant(later, new) and (change := _change(later, new)):
+                    [old] = rivals(said, later, new)
+                    if new.relation == p.CANCELS or differs(said, old, later, new.value):
+                        yield _what_ends(later, new, old), change
+
+    def _meant(self, later: LinkedStatement, new: EventClaim) -> list[LinkedStatement]:
+        """The one statement that a revision with no matter of its own means, or none."""
+        if not new.revises or p.REVISES_LAST not in later.statement.tags:
+            return []
+        if (later, new) not in self._targets:
+            before = self._cache.just_before(later)
+            if not any(claim.change == p.PAST for claim in later.claims(new.relation)):
+                before = _last_words(before, later)
+            found = [
+                other
+                for other in before
+                if other.statement.mood == p.FACT
+                if new.change == p.CORRECTED or is_open(other, later)
+                for _ in rivals(other, later, new)
+            ]
+            self._targets[later, new] = found if len(found) == 1 else []
+        return self._targets[later, new]
+
+    def _by_habit(self, said: LinkedStatement) -> Iterator[tuple[Ref, Change]]:
+        habits = {(x.relation, x.word) for x in said.claims(p.DOES, p.OWNS) if x.stands}
+        if said.claims(p.REPEATS):
+            own = (*said.statement.head[-2:], said.statement.verb)
+            habits |= {(p.DOES, stem) for stem in own if stem}
+        elif said.days:  # "I'm playing tennis on Friday" is an event
+            return
+        for relation, word in habits:
+            for later in self._revising(said, word):
+                ends = [x for x in later.claims(relation) if x.revises and x.word == word]
+                is_theirs = (said.person or said.writer) == (later.person or later.writer)
+                is_old = later.days and later.days[1] < said.entry.at.date()  # "I quit in 2010"
+                is_news = ends and is_theirs and not is_old and later.entry is not said.entry
+                if is_news and (change := _change(later, ends[0])):
+                    yield (), change
+                    break
 
 
-def _revises(held: LinkedClaim) -> bool:
-    claim = held.claim
-    return claim.relation == p.CORRECTS or (claim.relation in p.EVENTS and claim.change == p.NEW)
+def _last_words(before: list[LinkedStatement], later: LinkedStatement) -> list[LinkedStatement]:
+    """Of the statements before a revision, those that its "it" can reach."""
+    own = [other for other in before if other.entry is later.entry]
+    if any(other.statement.claims or other.entities for other in own):
+        return own
+    if any(other.statement.head for other in own):
+        return []  # it has turned to something else
+    rest = before[len(own) :]
+    return list(takewhile(lambda other: other.entry is rest[0].entry, rest))
 
 
-def _stops(said: LinkedStatement) -> bool:
-    return any(claim.relation == p.STOPS for claim in said.statement.claims)
+def _old_value(said: LinkedStatement, later: LinkedStatement, new: EventClaim) -> Ref | None:
+    """The value that a revision of the same matter would retire."""
+    if said.statement.mood != p.FACT or not is_open(said, later):
+        return None
+    found = rivals(said, later, new)
+    if new.relation == p.CANCELS:
+        return found[0] if found else None
+    if new.relation != p.WHEN and _are_of_other_days(said, later):
+        return None
+    # Of "$175, or 150 for nonprofits", the first is the rate itself.
+    is_plain = len(found) == 1 or (found and new.relation == p.AMOUNT and new.word != "clock")
+    return found[0] if is_plain and differs(said, found[0], later, new.value) else None
 
 
-def _first(said: LinkedStatement, relation: str) -> Ref:
-    return next((claim.value for claim in said.statement.claims if claim.relation == relation), ())
+def _are_of_other_days(said: LinkedStatement, later: LinkedStatement) -> bool:
+    """ "Friday's dinner is now at 8" says nothing of Monday's."""
+    old, new = ([x for x in one.claims(p.WHEN) if x.change == p.STATED] for one in (said, later))
+    return bool(old and new) and differs(said, old[0].value, later, new[0].value)
 
 
-def _is_ahead(said: LinkedStatement, later: LinkedStatement) -> bool:
-    """Whether it was still a plan, and not a report of what had happened."""
-    return said.days is None or said.days[1] >= max(
-        said.entry.at.date(), later.entry.at.date() - GRACE
-    )
+def _what_ends(later: LinkedStatement, new: EventClaim, old: Ref) -> Ref:
+    return () if new.relation == p.CANCELS and not later.statement.negated else old
 
 
-def _rivals(said: LinkedStatement, later: LinkedClaim) -> list[Ref]:
-    """The values in a statement that the later one could stand in for."""
-    link = later.link
-    if later.claim.relation == p.STOPS:
-        return [ref for ref in [_first(said, p.WHEN)] if ref]
-    if link is None:
-        return [
-            held.claim.value
-            for held in said.held
-            if held.claim.relation == p.AMOUNT and held.key != later.key
-        ]
-    return [
-        (x.span.start, x.span.end)
-        for x in said.links
-        if x.span.kind in (NAME, DATE) and x.span.type == link.span.type
-        if x.entity_id != link.entity_id and x.entity_id not in later.said.entities
-    ]
-
-
-def _owners(said: LinkedStatement) -> set[str | None]:
-    """Those in the possessive, and a person that the statement opens with."""
-    text = said.entry.text
-    return {
-        link.entity_id
-        for link in said.links
-        if link.span.kind == NAME and text[link.span.end : link.span.end + 2] in ("'s", "’s")
-    }
-
-
-def _modifiers(said: LinkedStatement, topic: str) -> str:
-    """The noun right before this one."""
-    stems = stems_of(said.text)
-    at = stems.index(topic) if topic in stems else 0
-    return stems[at - 1] if at and stems[at - 1] in said.statement.topics else ""
+def _change(later: LinkedStatement, new: EventClaim) -> Change | None:
+    """None for one that is to come, with no date."""
+    at = later.entry.at
+    if new.relation in (p.AMOUNT, p.REPEATS, p.DOES, p.OWNS) and new.word != "clock":
+        dates = (later.days_of(claim) for claim in later.claims(p.WHEN) if claim.stands)
+        if days := next(dates, None):
+            at = max(at, datetime.combine(days[0], time(), at.tzinfo))
+        elif later.statement.tense == p.FUTURE and new.relation != p.REPEATS:
+            return None
+    value = new.value if new.stands and new.relation != p.CANCELS else ()
+    return Change(later, value, new.change == p.CORRECTED, at)

@@ -7,54 +7,52 @@ from dataclasses import dataclass
 
 Ref = tuple[int, ...]  # a start and an end offset in the message, or empty
 
-UNSAID: Ref = (-1, -1)  # the owner of "the dentist": the writer, unless more is known
-
 FACT, DENIAL, WISH = "fact", "denial", "wish"
 HYPOTHETICAL, HEARSAY, QUESTION = "hypothetical", "hearsay", "question"
 
-# Relations of a person or an organization.
-ROLE, EMPLOYER, SCHOOL, TITLE = "role", "employer", "school", "title"
-HOME, ORIGIN = "home", "origin"
-# Relations of whatever the statement's topics name.
-WHEN, WHERE, AMOUNT = "when", "where", "amount"
-EVENTS = (WHEN, WHERE, AMOUNT)
-# Claims about earlier statements.
-STOPS = "stops"  # `word` is over or cancelled
-CORRECTS = "corrects"  # `value` was meant
-REPLACES = "replaces"  # `subject` takes the place of `value`
+# What a statement says of its matter.
+WHEN, WHERE, AMOUNT = "when", "where", "amount"  # a clock time with no day is an amount
+REPEATS = "repeats"
+NAMED = "named"  # a name that is given only to put another right
+CANCELS = "cancels"
+# What it says of a person.
+DOES, OWNS = "does", "owns"
 
-# How a claim stands to earlier ones.
+# How a value stands to earlier ones.
 STATED = ""
 NEW = "new"  # it takes their place
-NEXT = "next"  # it will, on the statement's date
-ALSO = "also"  # it adds to them
-LOOSE = "loose"  # it is only implied: "Priya from Acme"
-PAST = "past"  # it held once
-END = "end"  # it holds no more
-UNMET = "unmet"  # it was only sought, urged or refused: "she tried to join Acme"
+CORRECTED = "corrected"  # it does, and they never held
+PAST = "past"  # it is the one that ends
+START, FINISH = "start", "finish"  # the date from or until which the rest of the statement holds
+
+FUTURE = "future"  # a tense, as PAST is
+DEBT = "owe"  # the topic of lending, owing and paying back
+
+# Index keys for `Library.tagged`. `tag` narrows one to a stem.
+TOPIC = "topic"
+REVISES = "revises"  # it plainly moves, ends or corrects something
+HINTS = "hints"  # it may
+REVISES_LAST, HINTS_LAST = "revises-last", "hints-last"  # likewise, what was said just before
 
 
 @dataclass(frozen=True, slots=True)
 class EventClaim:
-    """`subject` has `value` as its `relation`. An empty subject is whoever wrote the message."""
-
     relation: str
-    subject: Ref = ()
     value: Ref = ()
-    word: str = ""  # the role, or what stops
+    word: str = ""  # an amount's unit, the stem of what is done or owned, or an RFC 5545 rule
     change: str = STATED
-    detail: str = ""  # what narrows a role: "piano" in "my piano teacher"
+    # Only format 1 filled these.
+    subject: Ref = ()
+    detail: str = ""
 
     @property
     def stands(self) -> bool:
-        """Whether it was told as holding, then or later."""
-        return self.change not in (PAST, END, UNMET)
+        return self.change in (STATED, NEW, CORRECTED, START)
 
     @property
     def revises(self) -> bool:
-        """Whether it moves, stops or corrects something that was said before."""
-        is_move = self.relation in EVENTS and self.change == NEW
-        return is_move or self.relation in (STOPS, CORRECTS, REPLACES)
+        is_end = self.relation in (DOES, OWNS) and self.change == PAST
+        return is_end or self.relation == CANCELS or self.change in (NEW, CORRECTED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,20 +60,20 @@ class Statement:
     seq: int
     start: int
     end: int
-    mood: str = FACT
+    mood: str = FACT  # another's words are hearsay, and fiction and code hypothetical
     claims: tuple[EventClaim, ...] = ()
-    tags: tuple[str, ...] = ()  # index keys for `Library.tagged`
+    tags: tuple[str, ...] = ()
     lead: Ref = ()  # a subject shared with an earlier clause: "[She] sings and [lives in Oslo]"
     sentence: int = 0  # where its sentence starts
-    topics: tuple[str, ...] = ()  # the stems of its nouns and main verb
+    topics: tuple[str, ...] = ()  # the stems of its nouns, and of what it says that they are
     negated: bool = False  # also of a fact: "she can't fly until June"
+    # In "Theo's dentist appointment with Dr. Osei is on Friday":
+    matter: Ref = ()  # "dentist appointment with Dr. Osei"
+    head: tuple[str, ...] = ()  # the stems of "dentist appointment"
+    owner: Ref = ()  # "Theo"
+    verb: str = ""  # the stem of its main verb, unless that says little
+    tense: str = ""  # PAST, FUTURE, or empty for the present
 
 
-def claim_tag(relation: str, family: str = "", own: bool = False) -> str:
-    """The tag of statements with such a claim; with `own`, of those about the user."""
-    return ":".join(part for part in (relation, family, "me" if own else "") if part)
-
-
-def revision_tag(topic: str = "") -> str:
-    """The tag of statements that move, stop or correct something, or this topic."""
-    return claim_tag("revises", topic)
+def tag(key: str, stem: str) -> str:
+    return f"{key}:{stem}"

@@ -285,6 +285,7 @@ CHECKS: dict[str, Callable[[Site], bool]] = {
     "number": number,
     "offset": offset,
     "ordinal": ordinal,
+    "plural": lambda site: site.words[-1].endswith("s") and shift(site),
     "range": is_range,
     "season": season,
     "shift": shift,

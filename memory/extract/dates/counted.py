@@ -6,6 +6,7 @@ from memory.extract.dates.amounts import Length, moved
 from memory.extract.dates.chart import rule
 from memory.extract.dates.periods import (
     DAY,
+    MONTHS_IN,
     SECONDS_IN,
     WEAK,
     Days,
@@ -36,6 +37,42 @@ def time_ago(now: Now, length: Length) -> When:
     return offset(now, length, -1)
 
 
+def roughly(now: Now, length: Length, direction: int, doubt: str = "") -> When | None:
+    """A vague count names the whole week, month or year that it ends in."""
+    unit = {"fortnight": "week"}.get(length[-1][1], length[-1][1])
+    if unit not in ("week", *MONTHS_IN):
+        return None
+    return fixed(period(moved(now.moment, length, direction).date(), unit), unit, doubt)
+
+
+@rule("ROUGH", "{roughly} LENGTH", "LENGTH or so", "LENGTH -? ish")
+def rough_length(now: Now, length: Length) -> Length:
+    return length
+
+
+@rule("ROUGH", "NUMBER:count -? ish UNIT", "NUMBER:count or so UNIT", "a? couple of? UNIT")
+def rough_count(now: Now, unit: str, count: int = 2) -> Length:
+    return ((count, unit),)
+
+
+@rule("DATE", "ROUGH:length ago|back", "LENGTH ago or so", "LENGTH ago -? ish")
+def rough_time_ago(now: Now, length: Length) -> When | None:
+    return roughly(now, length, -1)
+
+
+@rule("DATE", "in ROUGH:length")
+def in_rough_time(now: Now, length: Length) -> When | None:
+    return roughly(now, length, 1, "offset") or in_time(now, length)
+
+
+@rule("DATE", "{roughly}? NUMBER:fewest or|to|- NUMBER:most UNIT ago")
+def between_times_ago(now: Now, fewest: int, most: int, unit: str) -> When | None:
+    if not fewest < most or unit in SECONDS_IN:
+        return None
+    first, last = (period(add(now.today, -count, unit), unit) for count in (most, fewest))
+    return fixed(Days(first.first, last.last), "range")
+
+
 @rule("DATE", "LENGTH earlier|back|before|prior", "the day before")
 def time_earlier(now: Now, length: Length = ((1, "day"),)) -> When:
     return offset(now, length, -1, "earlier")
@@ -46,7 +83,7 @@ def time_from_now(now: Now, length: Length) -> When:
     return offset(now, length, 1)
 
 
-@rule("DATE", "in around|just|exactly|only|another? LENGTH")
+@rule("DATE", "in just|exactly|only|another? LENGTH")
 def in_time(now: Now, length: Length) -> When:
     return offset(now, length, 1, "offset")
 

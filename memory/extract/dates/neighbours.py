@@ -109,7 +109,7 @@ def follow(left: Found, right: Found, between: list[str], now: Now) -> Days | No
         return follow_by_number(left, right, between)
     if left.when.grain == "week":
         return right.when.at(anchor) if not listed("limits") & set(between) else None
-    returns = listed("returning") & set(between) and not SENTENCE_ENDS & set(between)
+    returns = is_return(left, right, between) and not SENTENCE_ENDS & set(between)
     alternative = between == ["or"] and left.when.cycle != "week"
     fits = left.when.grain == "day" and anchor > now.today and (returns or alternative)
     return right.when.after(anchor) if fits else None
@@ -125,9 +125,20 @@ def follow_by_number(left: Found, right: Found, between: list[str]) -> Days | No
     names_month = left.placed or any("MONTH" in token.symbols for token in tokens)
     if not names_month or listed("limits") & set(between) or len(SENTENCE_ENDS & set(between)) > 1:
         return None
-    if left.when.grain == "month" or not listed("returning") & set(between):
-        own = right.when.at(left.days.first)
-        if left.when.grain == "month" or (own and own.first >= left.days.first):
-            return own
-        return choose(right.when, left.days.first, Lean.EITHER)
-    return right.when.onward(left.days.first)
+    own = right.when.at(left.days.first)
+    if left.when.grain == "month":
+        return own
+    if is_return(left, right, between):
+        return right.when.onward(left.days.first)
+    if own and own.first >= left.days.first and listed("leaving").isdisjoint(between):
+        return own
+    return choose(right.when, left.days.first, Lean.EITHER)
+
+
+def is_return(left: Found, right: Found, between: list[str]) -> bool:
+    """The second date ends what the first began, so it can't come before it."""
+    if not listed("leaving").isdisjoint(between) and listed("returning").isdisjoint(between):
+        return not listed("arriving").isdisjoint(left.site.clause_before(6))
+    words = (left.site.parsed(place) for place in range(left.site.stop, right.site.first))
+    is_another = any(x is not None and x.dep_ == "nsubj" and x.pos_ == "PROPN" for x in words)
+    return not is_another and not listed("returning").isdisjoint(between)

@@ -111,7 +111,13 @@ def the_next_or_last_period(now: Now, which: str, unit: str) -> When | None:
     return when._replace(doubt="narrative" if shift_of(which) > 0 else when.doubt)
 
 
-@rule("DATE", "the? SHIFT COUNT UNIT", "the? COUNT SHIFT UNIT")
+@rule("DATE", "the? COUNT SHIFT UNIT")
+def periods_in_a_row(now: Now, count: int, shift: int, unit: str) -> When:
+    """ "The 3 last weeks", but not "she turns 70 next year"."""
+    return rolling_period(now, shift, unit, count)._replace(doubt="plural")
+
+
+@rule("DATE", "the? SHIFT COUNT UNIT")
 def rolling_period(now: Now, shift: int, unit: str, count: int = 1) -> When:
     if unit in SECONDS_IN:
         edge = moved(now.moment, ((count, unit),), shift).date()

@@ -121,6 +121,9 @@ def is_label(when: When, site: Site) -> bool:
         return True
     if when.reason == "quarter" and site.before() in listed("owners") | {"the"}:
         return not site.ends_clause
+    if when.reason == "quarter" and site.next_tag in ("JJ", "VBN", "VBD"):
+        # "Q4 estimated taxes", but not "Q4 ended badly".
+        return site.before() not in listed("before_month") and site.tag(site.stop + 1)[:2] == "NN"
     if (
         site.next_tag not in ("NN", "NNS", "NNP")
         or site.is_possessive

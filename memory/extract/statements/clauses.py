@@ -4,8 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from memory.extract.statements.shape import Phrase, Word, cue, pattern
-from memory.lang.stems import listed
+from memory.extract.statements.shape import Phrase, Word, cue, listed, pattern
 from memory.schema.statements import FACT
 
 FINITE = ("VBZ", "VBD", "VBP", "MD")
@@ -19,8 +18,6 @@ class Clause:
     phrase: Phrase
     joiners: tuple[str, ...] = ()  # the words between it and the clause before
     lead: list[Word] = field(default_factory=list)  # a subject shared with that clause
-    earlier: Sequence[Word] = ()  # the last words of the message before it
-    sentence: int = 0  # where its sentence starts
     mood: str = FACT
     negated: bool = False
     firm: int = LONGEST_CLAUSE  # how many of its words come before what makes it no fact

@@ -1,122 +1,162 @@
-"""Read what happens when and where, and what a clause moves, stops or corrects."""
+"""Read what happens when, where and for how much, and what a clause moves, ends or corrects."""
 
 from collections.abc import Iterator
-from itertools import takewhile
+from dataclasses import replace
+from datetime import date
+from typing import NamedTuple
 
+from memory.extract.dates.repeats import find_repeat
 from memory.extract.statements.clauses import Clause
-from memory.extract.statements.shape import NAMES, Phrase, Word, cue, pattern
-from memory.lang.stems import listed, stem
+from memory.extract.statements.shape import NAMES, Phrase, Word, cue, listed, pattern
+from memory.extract.statements.topics import is_content, is_thing, stem_of
 from memory.schema import statements as p
-from memory.schema.statements import EventClaim, Statement
-
-MOST_TOPICS = 6
+from memory.schema.statements import EventClaim
 
 
-def topics_of(clause: Clause) -> tuple[str, ...]:
-    """The stems of the nouns; where it has none, of the verbs."""
-    words = [word for word in (*clause.lead, *clause.phrase.words) if _is_topic(word)]
-    nouns = [word for word in words if word.is_noun]
-    chosen = nouns or [word for word in words if word.token.pos_ == "VERB"]
-    return tuple(dict.fromkeys(stem(word.role or word.shape) for word in chosen))[:MOST_TOPICS]
+class _Value(NamedTuple):
+    claim: EventClaim
+    first: int  # which words of the clause it is
+    last: int
 
 
-def _is_topic(word: Word) -> bool:
-    if word.shape == "R":
-        return word.token.dep_ in ("compound", "pobj", "dobj") or word.link is None
-    return (
-        word.shape.isalpha()
-        and word.shape.islower()
-        and word.token.lemma_.lower() not in listed("no_topic")
-    )
-
-
-def event_claims(clause: Clause, correcting: bool) -> Iterator[EventClaim]:
+def value_claims(
+    clause: Clause, text: str, today: date, tense: str, is_correction: bool
+) -> Iterator[EventClaim]:
+    """The dates, places and amounts of a fact. `text` is its message's."""
     phrase = clause.phrase
-    moved = phrase.find("moved")
-    values = list(_values(phrase))
-    for relation, first, last in values:
-        if first >= clause.firm and not phrase.has("inability"):
-            continue
-        change = p.STATED
-        if moved is not None:
-            rivals = [at for kind, at, _ in values if kind == relation]
-            change = _change(phrase, moved, first, rivals, relation)
-        value = (phrase.words[first].ref[0], phrase.words[last].ref[1])
-        yield EventClaim(relation, value=value, change=change)
-        if correcting and relation == p.AMOUNT:
-            yield EventClaim(p.CORRECTS, value=value)
-    if correcting:
-        for word in phrase.words[: clause.firm]:
-            if word.shape in (*NAMES, "D") and word.token.dep_ not in (
-                "nsubj",
-                "nsubjpass",
-                "poss",
-            ):
-                yield EventClaim(p.CORRECTS, value=word.ref)
+    values = _values(phrase, text, today if tense != p.PAST or phrase.has("moved") else None)
+    is_only_a_value = is_correction and phrase.has("only_a_value")
+    if is_only_a_value and not values:
+        names = (word for word in phrase.words if word.shape in NAMES)
+        yield from (EventClaim(p.NAMED, word.ref, change=p.CORRECTED) for word in names)
+    for value in values:
+        if value.first < clause.firm or phrase.has("inability"):
+            change = _change(phrase, value, values, tense)
+            is_plain = is_only_a_value or (is_correction and _is_predicate(phrase, value))
+            yield replace(value.claim, change=p.CORRECTED if is_plain and not change else change)
 
 
-def _values(phrase: Phrase) -> Iterator[tuple[str, int, int]]:
-    for at, word in enumerate(phrase.words):
+def _values(phrase: Phrase, text: str, today: date | None) -> list[_Value]:
+    """With no `today`, habits are left out."""
+    words, found = phrase.words, []
+    for at, word in enumerate(words):
         if word.shape == "D":
-            yield p.WHEN, at, at
-        elif word.shape in ("L", "O") and pattern("(in|at|to|from) (the )?$").search(
-            phrase.before(at)
-        ):
-            yield p.WHERE, at, at
+            found.append(_Value(EventClaim(p.WHEN, word.ref), at, at))
+        elif word.shape in ("L", "O") and _follows(phrase, at, "(in|at|to|from) (the )?$"):
+            found.append(_Value(EventClaim(p.WHERE, word.ref), at, at))
     for match in phrase.matches("amount"):
-        yield p.AMOUNT, phrase.index(match.start()), phrase.index(match.end() - 1)
+        first, last = phrase.ends(match)
+        unit = next((name for name, words in match.groupdict().items() if words), "")
+        claim = EventClaim(p.AMOUNT, (words[first].start, words[last].end), unit)
+        found.append(_Value(claim, first, last))
+    if today and (repeat := find_repeat(text, words[0].start, words[-1].end, today)):
+        start, end, rule = repeat
+        inside = [at for at, word in enumerate(words) if start < word.end and word.start < end]
+        found = [value for value in found if value.first not in inside]
+        found.append(_Value(EventClaim(p.REPEATS, (start, end), rule), inside[0], inside[-1]))
+    return sorted(found, key=lambda value: value.first)
 
 
-def _change(phrase: Phrase, moved: int, at: int, rivals: list[int], relation: str) -> str:
-    """In "moved from Monday to Friday", Monday is past and Friday new."""
-    before = phrase.before(at)
-    if len(rivals) > 1 and pattern("(from|was) (the |on )?$").search(before):
-        return p.PAST
-    if pattern("(to|until|till|for) (the )?$").search(before) and at > moved:
+def _follows(phrase: Phrase, at: int, source: str) -> bool:
+    return pattern(source).search(phrase.between(max(0, at - 5), at)) is not None
+
+
+def _is_predicate(phrase: Phrase, value: _Value) -> bool:
+    is_last = pattern("^([^\\w ]+ )*$").match(phrase.after(value.last))
+    return bool(is_last) and _follows(phrase, value.first, "(is|are) (actually )?<before_a_value>$")
+
+
+def _change(phrase: Phrase, value: _Value, values: list[_Value], tense: str) -> str:
+    at, relation = value.first, value.claim.relation
+    moved, kinds = phrase.find("moved"), {other.claim.relation for other in values}
+    rivals = sum(other.claim.relation == relation for other in values)
+    if relation == p.WHEN and p.REPEATS in kinds and _follows(phrase, at, "<until>"):
+        return p.FINISH
+    if moved is not None and at > moved and _follows(phrase, at, "(to|until|till) (the )?$"):
         return p.NEW
-    is_verb = phrase.words[moved].shape not in ("now", "instead", "after", "new")
-    if is_verb:
-        return p.PAST if len(rivals) > 1 and at < moved and relation == p.WHEN else p.STATED
-    return p.STATED if relation == p.WHERE and moved > at else p.NEW
+    if moved is not None and rivals > 1:  # "moved from Monday to", "Monday's call moved to"
+        return p.PAST if at < moved or _follows(phrase, at, "from (the )?$") else p.STATED
+    if relation == p.WHEN and kinds & {p.AMOUNT, p.REPEATS} and _follows(phrase, at, "<starting>"):
+        return p.START
+    if _follows(phrase, at, "(?<!right )(?<!for )now (due )?<before_a_value>$"):
+        return p.NEW
+    is_marked = pattern("(/ \\w+ |a \\w+ )?(now|instead) ([^\\w ]+ )*$").match(
+        phrase.after(value.last)
+    ) or phrase.has("new_value")
+    is_told = _follows(phrase, at, "(is|are|be) <before_a_value>$")
+    return p.NEW if is_marked and is_told and tense != p.PAST else p.STATED
 
 
-def stop_claims(clause: Clause) -> Iterator[EventClaim]:
+def cancel_claims(clause: Clause, today: date) -> Iterator[EventClaim]:
+    """Its value is the date that is off, if it gives one."""
     phrase = clause.phrase
-    if clause.mood not in (p.FACT, p.DENIAL):
+    at = phrase.find("cancelled")
+    is_cancelled = at is not None and at <= clause.firm
+    if is_cancelled and at and phrase.words[at].shape == "cancel":  # not "I need to cancel"
+        is_cancelled = phrase.words[at - 1].shape in ("please", "just", ",")
+    if is_cancelled or phrase.has("not_then"):
+        # In "I cancelled it yesterday", the date is that of the cancelling.
+        last = next((word for word in reversed(phrase.words) if word.shape[0].isalnum()), None)
+        days = last.link.span.days if last and last.link and is_cancelled else None
+        is_own = days and days[1] <= today and phrase.has("cancelled_then")
+        dates = (x for x in phrase.words if x.shape == "D" and not (is_own and x is last))
+        yield EventClaim(p.CANCELS, next((word.ref for word in dates), ()))
+
+
+def habit_claims(clause: Clause, tense: str) -> Iterator[EventClaim]:
+    """What somebody does or owns, or no longer does."""
+    phrase, is_over = clause.phrase, clause.phrase.has("no_more")
+    for name, relation in (("stops", p.DOES), ("sells", p.OWNS)):
+        match = cue(name).search(phrase.shape)
+        if match and phrase.index(match.start()) < clause.firm:
+            yield from _object_claim(phrase, phrase.index(match.end()), relation, p.PAST)
+            return
+    if tense == p.PAST or (clause.negated and not is_over):
         return
-    if swap := cue("swapped").search(phrase.shape):
-        old, new = (phrase.words[phrase.index(swap.start(name))] for name in ("old", "new"))
-        if phrase.index(swap.start("new")) < clause.firm:
-            yield EventClaim(p.REPLACES, new.ref, old.ref, change=p.NEW)
-        return
-    if (at := phrase.find("cancelled")) is not None and at <= clause.firm:
-        yield EventClaim(p.STOPS)
-    match = cue("stopped").search(phrase.shape)
-    if match is None or phrase.index(match.start()) > clause.firm:
-        return
-    following = phrase.words[phrase.index(match.end()) :][:4]
-    if following and following[0].shape in ("it", "them", "that"):
-        nouns = [x for x in clause.earlier if x.token.dep_ == "nsubj" and x.token.pos_ != "PRON"]
-        stopped = [*nouns, *clause.lead][-1:]
-    else:
-        run = takewhile(lambda word: word.token.pos_ not in ("ADP", "CCONJ", "PUNCT"), following)
-        stopped = [x for x in run if x.shape in NAMES or _can_stop(x)]
-    for word in stopped[-1:]:
-        # A stem from another sentence would outlive forgetting that one.
-        if word.start >= clause.sentence:
-            yield EventClaim(p.STOPS, value=(word.start, word.end), word=stem(word.token.lower_))
+    for name, relation in (("does", p.DOES), ("owns", p.OWNS)):
+        if match := cue(name).search(phrase.shape):
+            change = p.PAST if is_over else p.STATED
+            yield from _object_claim(phrase, phrase.index(match.end()), relation, change)
+            return
+    last = next((word for word in reversed(phrase.words) if word.shape.isalpha()), None)
+    if last and last.is_verb and is_content(last) and len(phrase.words) <= 3:  # "I smoke"
+        yield EventClaim(p.DOES, last.ref, stem_of(last))
 
 
-def _can_stop(word: Word) -> bool:
-    return _is_topic(word) and (word.is_noun or word.is_verb or word.token.is_title)
+def _object_claim(phrase: Phrase, at: int, relation: str, change: str) -> Iterator[EventClaim]:
+    run: list[Word] = []
+    for word in phrase.words[at : at + 5]:
+        is_gerund = word.shape.endswith("ing") and is_content(word) and not run
+        if word.shape in ("O", "L") or is_thing(word) or is_gerund:
+            run.append(word)
+        elif word.shape in ("in", "at", "on", "before", "after", "with") and change == p.PAST:
+            return  # "I stopped drinking coffee after lunch" ends less than it names
+        elif run or not (word.shape in listed("articles") or word.token.dep_ == "amod"):
+            break
+    if run:
+        yield EventClaim(relation, run[-1].ref, stem_of(run[-1]), change)
 
 
-def contrast_claims(clause: Clause, before: Statement) -> Iterator[EventClaim]:
-    """In "she is in Santander, not Bilbao", Santander replaces Bilbao."""
-    match = pattern("<contrast>(in |at |on |to |the )?[PLOD] ").match(clause.phrase.shape)
+def put_right(
+    denial: Clause, before: Clause, claims: tuple[EventClaim, ...]
+) -> tuple[EventClaim, ...]:
+    """The claims of "it is in Porto", once "not Ghent" has followed."""
+    phrase = denial.phrase
+    match = pattern("^<contrast><before_a_value>(?P<wrong><value>)([^\\w ]+ )*$").match(
+        phrase.shape
+    )
     if match is None:
-        return
-    wrong = clause.phrase.words[clause.phrase.ends(match)[1]]
-    right = [x for x in clause.earlier if x.shape == wrong.shape and x.start >= before.start]
-    if right:
-        yield EventClaim(p.REPLACES, right[-1].ref, wrong.ref, change=p.END)
+        return claims
+    first, last = (
+        phrase.words[phrase.index(at)] for at in (match.start("wrong"), match.end("wrong") - 1)
+    )
+    relation = {"D": p.WHEN, "L": p.WHERE, "O": p.WHERE, "P": p.NAMED}.get(first.shape, p.AMOUNT)
+    right = [claim for claim in claims if claim.relation == relation and claim.stands]
+    if not right and first.shape in NAMES:
+        relation = p.NAMED
+        right = [EventClaim(relation, x.ref) for x in before.phrase.words if x.shape == first.shape]
+    if not right:
+        return claims
+    new = replace(right[-1], change=p.NEW if right[-1].change == p.NEW else p.CORRECTED)
+    old = EventClaim(relation, first.ref if first.link else (first.start, last.end), change=p.PAST)
+    return (*(claim for claim in claims if claim.value != new.value), new, old)

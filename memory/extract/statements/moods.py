@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from memory.extract.statements.clauses import Clause
-from memory.extract.statements.shape import Phrase, cue
-from memory.lang.stems import listed
+from memory.extract.statements.shape import Phrase, cue, listed
 from memory.schema.statements import DENIAL, FACT, HEARSAY, HYPOTHETICAL, QUESTION, WISH
 
 _INTERROGATIVE = ("WP", "WRB", "WDT", "WP$")
@@ -69,6 +68,8 @@ def _parts(clause: Clause) -> Iterator[Clause]:
         cut = mark if is_aside and not phrase.has("reaches_back") else _run_on(phrase, verb, mark)
     if (contrast := cue("contrast").search(phrase.shape)) and contrast[1] != "not" and not mark:
         cut = phrase.index(contrast.start()) or None
+    if wrong := cue("value_not_value").search(phrase.shape):
+        cut = phrase.index(wrong.start("not"))
     if cut is None or _hangs_on_condition(phrase, cut):
         yield clause
         return

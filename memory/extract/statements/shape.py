@@ -12,8 +12,8 @@ from functools import cache
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
-from memory.lang import roles, wordlists
-from memory.lang.stems import listed, spelled_out
+from memory.lang import wordlists
+from memory.lang.stems import spelled_out
 from memory.schema.links import Link
 from memory.schema.spans import DATE, DESCRIPTOR, NAME, PERSON, PLACE, PRONOUN
 from memory.schema.statements import Ref
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from spacy.tokens import Token
 
 NAMES = ("P", "O", "L")
-_BEFORE_A_NOUN = ("the", "a", "an", "'s", "new", "old", "my", "our", "his", "their")
+_CUE_NAME = re.compile(r"(?<!\?P)<(\w+)>")
 
 
 @dataclass(slots=True)
@@ -31,9 +31,7 @@ class Word:
     start: int
     end: int
     token: "Token"  # the head, where it has several
-    link: Link | None = None  # the name or date that it is, or the role or pronoun it is part of
-    role: str = ""
-    plural: bool = False
+    link: Link | None = None  # the name or date that it is, or its role phrase or pronoun
 
     @property
     def ref(self) -> Ref:
@@ -88,12 +86,16 @@ class Phrase:
         return cue(name).finditer(self.shape)
 
 
+def listed(key: str) -> frozenset[str]:
+    return wordlists.words("statement_words", key)
+
+
 @cache
 def pattern(source: str) -> re.Pattern[str]:
     """Compile a pattern over shapes. "~3 " skips up to three words; <name> is another cue."""
-    cues = wordlists.load("fact_cues")
-    while (inner := re.search(r"(?<!\?P)<(\w+)>", source)) is not None:
-        source = source.replace(inner[0], f"(?:{cues[inner[1]]})")
+    cues = wordlists.load("statement_cues")
+    while _CUE_NAME.search(source):
+        source = _CUE_NAME.sub(lambda inner: f"(?:{cues[inner[1]]})", source)
     source = re.sub(r"~(\d) ", r"(?:[^ ,;:]+ ){0,\1}?", source.replace("\n", ""))
     return re.compile(f"(?<![^ ])(?:{source})")
 
@@ -104,16 +106,15 @@ def cue(name: str) -> re.Pattern[str]:
 
 
 def words_in(tokens: Sequence["Token"], links: Sequence[Link]) -> list[Word]:
-    """One word for each name, date, role and other token."""
+    """One word for each name, date and other token. The links come by offset."""
     whole = [link for link in links if link.span.kind in (NAME, DATE)]
-    references = sorted(
-        (link for link in links if link.span.kind in (DESCRIPTOR, PRONOUN)),
-        key=lambda link: link.span.end - link.span.start,
-    )
+    roles = {link.span.end: link for link in links if link.span.kind == DESCRIPTOR}
+    pronouns = {link.span.start: link for link in links if link.span.kind == PRONOUN}
     words: list[Word] = []
     for token in tokens:
         start, end = token.idx, token.idx + len(token)
-        link = next((x for x in whole if x.span.start < end and start < x.span.end), None)
+        at = bisect_right(whole, start, key=lambda link: link.span.end)
+        link = whole[at] if at < len(whole) and whole[at].span.start < end else None
         if link and words and words[-1].link is link:
             words[-1].end = end
             if token.head.i > token.i or token.head.idx < link.span.start:
@@ -123,10 +124,11 @@ def words_in(tokens: Sequence["Token"], links: Sequence[Link]) -> list[Word]:
         elif _is_hyphenated(words, token):
             words[-1].shape += token.lower_
             words[-1].end, words[-1].token = end, token
+        elif end in roles and roles[end].span.type == PERSON:
+            words.append(Word("R", start, end, token, roles[end]))
         else:
-            link = next((x for x in references if x.span.start <= start < x.span.end), None)
-            words += [Word(shape, start, end, token, link) for shape in _shapes(token)]
-    return _with_roles(words)
+            words += [Word(x, start, end, token, pronouns.get(start)) for x in _shapes(token)]
+    return words
 
 
 def _letter(link: Link) -> str:
@@ -134,11 +136,9 @@ def _letter(link: Link) -> str:
 
 
 def _drop_title(words: list[Word], link: Link, start: int) -> int:
-    """Where a name starts with its title. A title such as "Aunt" stays, as a role."""
+    """Where a name starts with its title."""
     title = link.span.title.lower().replace(".", " ").split()
     while title and words and words[-1].shape.strip(".") in ("", *title):
-        if role_of(words[-1].shape) and words[-1].shape not in ("prof", "professor", "doctor"):
-            break
         start = words.pop().start
     return start
 
@@ -158,48 +158,3 @@ def _shapes(token: "Token") -> list[str]:
     if word in ("'d", "d"):
         return ["would" if token.tag_ == "MD" else "had"]
     return word.split() or ["_"]
-
-
-def _with_roles(words: list[Word]) -> list[Word]:
-    found: list[Word] = []
-    at = 0
-    while at < len(words):
-        for size in (3, 2, 1):
-            run = words[at : at + size]
-            role = _role_in(words, at, size) if len(run) == size else None
-            if role and (size > 1 or _is_used_as_noun(words, at)):
-                last = run[-1]
-                found.append(Word("R", run[0].start, last.end, last.token, last.link, *role))
-                break
-        else:
-            found.append(words[at])
-        at += size
-    return found
-
-
-def _role_in(words: list[Word], at: int, size: int) -> tuple[str, bool] | None:
-    if "_".join(word.shape for word in words[at : at + 2]) in listed("no_role"):
-        return None
-    text = " ".join(word.shape for word in words[at : at + size])
-    is_owned = at > 0 and words[at - 1].shape in ("'s", *listed("possessives"))
-    return role_of(roles.table("when_owned").get(text, text) if is_owned else text)
-
-
-def role_of(words: str) -> tuple[str, bool] | None:
-    """The person's role that these words name, and whether they are plural."""
-    one = roles.singular(words)
-    role = roles.lexicon().get(one) if " " in one else roles.role_of(one)
-    return (
-        (role.word, one != words)
-        if role and role.type == PERSON and role.group != roles.NOUN
-        else None
-    )
-
-
-def _is_used_as_noun(words: list[Word], at: int) -> bool:
-    before = words[at - 1].shape if at else ""
-    if words[at].shape in listed("seldom_a_role") and before not in ("my", "our", "'s"):
-        return False
-    if before in _BEFORE_A_NOUN or words[at].shape in listed("never_a_verb"):
-        return True
-    return not words[at].is_verb and before not in listed("subject_pronouns")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.dates.reading import dates_in, written
+from tests.extract.dates.reading import dates_in, written
 
 MARK = re.compile(r"\[([^|\]]+)\|([^\]]+)\]")
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from memory.extract.dates.chart import RULES
 from memory.extract.dates.lexer import lexicon
-from tests.dates.reading import dates_in
+from tests.extract.dates.reading import dates_in
 
 NUMBERS = "0 1 00 12 13 31 99 366 2026 9999 0th 3rd 99th 0/0 3/4 1.5 24:00 '99 90s 00000000 ٣ ²"
 WORDS = sorted({*lexicon(), *(word for word in RULES if not word.isupper())})

@@ -1,6 +1,6 @@
 from datetime import date, datetime
 
-from tests.dates.reading import THURSDAY
+from tests.extract.dates.reading import THURSDAY
 
 
 def days_in(memory, id):
