@@ -50,9 +50,14 @@ def rough_length(now: Now, length: Length) -> Length:
     return length
 
 
-@rule("ROUGH", "NUMBER:count -? ish UNIT", "NUMBER:count or so UNIT", "a? couple of? UNIT")
-def rough_count(now: Now, unit: str, count: int = 2) -> Length:
+@rule("ROUGH", "NUMBER:count -? ish UNIT", "NUMBER:count or so UNIT")
+def rough_count(now: Now, unit: str, count: int) -> Length:
     return ((count, unit),)
+
+
+@rule("ROUGH", "a? couple of? UNIT")
+def couple(now: Now, unit: str) -> Length | None:
+    return ((2, unit),) if unit in MONTHS_IN else None
 
 
 @rule("DATE", "ROUGH:length ago|back", "LENGTH ago or so", "LENGTH ago -? ish")
