@@ -22,11 +22,10 @@ PORTRAIT_REACH = 30  # messages
 
 def vacancy(question: Question, statements: Statements) -> Answer | None:
     """A role that nobody holds any more is not searched for."""
-    party = question.parties[0] if question.parties else None
+    party = question.subject
     while party and party.owner and party.owner.is_vacant:
         party = party.owner
-    is_looked_up = any(question.matches("roles")) or any(question.matches("attributes"))
-    if party and party.is_vacant and is_looked_up and not question.is_past:
+    if party and party.is_vacant and question.attribute and not question.is_past:
         owner = name_of(party.owner.ids[0], statements.library) if party.owner else ""
         whose = f"{owner}'s" if owner else "your"
         return unknown(f"From what I was told, nobody is {whose} {party.label} now.")

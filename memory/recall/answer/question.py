@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import cache
+from functools import cache, cached_property
 
 from memory.lang import roles, wordlists
 from memory.lang.asking import asks
@@ -24,6 +24,9 @@ LONGEST_ROLE = 3  # words
 # Words for a role that the ledger keeps as an attribute.
 ATTRIBUTE_ROLES = {"company": c.EMPLOYER, "school": c.SCHOOL, "university": c.SCHOOL}
 ATTRIBUTE_ROLES |= {"hometown": c.ORIGIN}
+KINDS = dict.fromkeys((c.HOME, c.ORIGIN, c.EMPLOYER, c.SCHOOL), "place")
+KINDS |= {c.NAME: "name", c.ROLE: "name", c.AGE: "number", c.BIRTHDAY: "date"}
+KINDS |= {c.JOB: c.JOB, c.PHONE: c.PHONE, c.EMAIL: c.EMAIL}
 _WORD = re.compile(r"['’]s\b|\w+(?:-\w+|['’](?!s\b)\w+)*")
 
 
@@ -48,7 +51,7 @@ class Party:
     is_vacant: bool = False  # the role was held, and nobody holds it now
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Question:
     query: Query
     shape: str  # as questions.toml describes it
@@ -64,9 +67,31 @@ class Question:
         found = ((key, pattern.fullmatch(self.shape)) for key, pattern in patterns(table).items())
         return ((key, match) for key, match in found if match)
 
-    @property
+    @cached_property
+    def attribute(self) -> str:
+        """What it asks of the ledger, if anything."""
+        key = next((key for key, _ in self.matches("attributes")), "")
+        asked = (key or captured(x) or self.parties[-1].label for key, x in self.matches("roles"))
+        return key or (c.ROLE if any(asked) else "")
+
+    @cached_property
     def wants(self) -> str:
+        """The kind of value that answers it, if it has one."""
+        if self.attribute:
+            return KINDS.get(self.attribute, "")
         return next((key for key, cue in patterns("wants").items() if cue.search(self.shape)), "")
+
+    @property
+    def subject(self) -> Party | None:
+        return self.parties[0] if self.parties else None
+
+    @property
+    def is_about_user(self) -> bool:
+        """Whether it starts from the user, as "my boss's wife" does."""
+        party = self.subject
+        while party and party.owner:
+            party = party.owner
+        return party is not None and party.ids == (SELF,)
 
 
 @cache
@@ -89,8 +114,9 @@ def captured(match: re.Match[str]) -> str:
     return next(filter(None, match.groupdict().values()), "").strip()
 
 
-def vocabulary(key: str) -> list[str]:
-    return str(wordlists.load("questions")["words"][key]).split()
+@cache
+def vocabulary(key: str) -> frozenset[str]:
+    return frozenset(wordlists.load("questions")["words"][key].split())
 
 
 def read_question(query: Query, ledger: Ledger) -> Question:

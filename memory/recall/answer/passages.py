@@ -1,0 +1,194 @@
+"""The passages that search brings up for a question, and what each of them holds."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from memory.lang import roles
+from memory.lang.asking import asks
+from memory.lang.sentences import sentences
+from memory.lang.stems import stem, words_of
+from memory.ledger.linked import LinkedStatement
+from memory.ledger.statements import Statements
+from memory.recall.answer.question import Question, vocabulary
+from memory.recall.answer.wording import Offsets, annotated, links_in, name_of
+from memory.recall.search.index import Hit, SearchIndex
+from memory.recall.search.terms import listed
+from memory.schema import claims as c
+from memory.schema.library import Heard
+from memory.schema.log import REPLY
+from memory.schema.reading import FICTION, OWN, voice_at
+from memory.schema.spans import NAME, ORGANIZATION, PERSON, PLACE
+
+SHORTLIST = 12
+HITS = 48  # sentences, several to a passage
+LENGTH = 400  # characters of a passage
+SHORT_QUESTION = 12  # words; a longer one tends to tell something too
+
+_NAME_TYPES = {PERSON: (PERSON, ORGANIZATION), PLACE: (PLACE, ORGANIZATION)}
+_FORMS = {
+    c.PHONE: re.compile(r"\+?\d(?:[ ().-]{0,2}\d){6,}"),
+    c.EMAIL: re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+\.\w[\w.]*"),
+}
+
+
+def terms_of(text: str) -> set[str]:
+    """The stems of the content words, with "mum" and "mother" as one."""
+    own = (roles.singular(word) for word in words_of(text) if word not in listed("stop"))
+    return {stem(role.word if (role := roles.role_of(word)) else word) for word in own}
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A hit with the sentences around it that are in the same voice."""
+
+    question: Question
+    statements: Statements
+    heard: Heard
+    hit: Hit
+    sentences: Sequence[Offsets]
+
+    @cached_property
+    def voice(self) -> str:
+        is_reply = self.heard.entry.kind == REPLY
+        return REPLY if is_reply else voice_at(self.heard.stretches, self.hit.end - 1)
+
+    @cached_property
+    def prompt(self) -> str:
+        """The question that the message opens by answering."""
+        entry = self.heard.entry
+        for last in self.statements.library.preceding(entry, 1) if not self.sentences[0][0] else ():
+            is_another = (last.kind, last.speaker) != (entry.kind, entry.speaker)
+            own = [last.text[a:b] for a, b in sentences(last.text)]
+            if is_another and entry.kind != REPLY and (asked := [x for x in own[-2:] if "?" in x]):
+                return asked[-1][-LENGTH // 2 :]
+        return ""
+
+    @cached_property
+    def text(self) -> str:
+        """As the reranker reads it."""
+        words = annotated(self.heard, self.sentences, self.statements.library, dates=False)
+        speaker = f"{self.heard.entry.speaker}: " if self.heard.entry.speaker else ""
+        return f"{speaker}{words}" + (f" (asked: {self.prompt})" if self.prompt else "")
+
+    def covered(self, parts: Sequence[Offsets]) -> set[str]:
+        """The question's terms that these parts hold."""
+        words = " ".join(self.heard.entry.text[start:end] for start, end in parts)
+        ids = {link.entity_id for link in links_in(self.heard, parts)}
+        labels = [party.label for party in self.question.parties if ids.intersection(party.ids)]
+        return asked_terms(self.question) & terms_of(" ".join([words, *labels]))
+
+    def values(self, parts: Sequence[Offsets]) -> list[str]:
+        """The values of the wanted kind, less those that the question gives itself."""
+        wants, links = self.question.wants, links_in(self.heard, parts)
+        text = " ".join(self.heard.entry.text[start:end] for start, end in parts)
+        dates = [link.span.text for link in links if link.span.days]
+        if wants == "date":
+            return dates
+        if wants in _FORMS:
+            return _FORMS[wants].findall(text)
+        if wants == c.JOB:
+            found = (roles.role_of(word) for word in words_of(text))
+            return [role.word for role in found if role and role.group == roles.JOB]
+        if wants in ("number", "span"):
+            for date in dates:
+                text = text.replace(date, "")
+            own = [x for x in words_of(text) if re.search(r"\d", x) or x in vocabulary("numbers")]
+            return own + dates * (wants == "span")
+        given = {link.entity_id for link in self.question.query.links if link.span.kind == NAME}
+        names = (
+            name_of(link.entity_id, self.statements.library) or link.span.text
+            for link in links
+            if link.span.kind == NAME and link.entity_id not in given - {None}
+            if wants == "name" or link.span.type in _NAME_TYPES.get(wants, ())
+        )
+        return list(dict.fromkeys(names))
+
+    @cached_property
+    def best(self) -> Offsets:
+        """The sentence with most of the question in it; of equals, one with a value, or the hit."""
+
+        def merit(part: Offsets) -> tuple[int, bool, bool]:
+            is_hit = part[0] <= self.hit.start < part[1]
+            return len(self.covered([part])), bool(self.values([part])), is_hit
+
+        return max(self.sentences, key=merit)
+
+    @cached_property
+    def clause(self) -> LinkedStatement | None:
+        """Likewise, of that sentence's statements."""
+        return max(
+            self.said_in([self.best]),
+            key=lambda said: (len(self.covered(said.parts)), bool(self.values(said.parts))),
+            default=None,
+        )
+
+    def said_in(self, parts: Sequence[Offsets]) -> list[LinkedStatement]:
+        own = self.statements.of(self.heard)
+        return [
+            x for x in own if any(x.statement.start < b and a < x.statement.end for a, b in parts)
+        ]
+
+
+def asked_terms(question: Question) -> set[str]:
+    """What a passage must speak of, but for names and dates."""
+    labels = " ".join(party.label for party in question.parties)
+    words = [word for word in question.shape.split() if word.islower()]
+    return terms_of(" ".join([labels, *(x for x in words if x not in vocabulary("asking"))]))
+
+
+def shortlist(question: Question, statements: Statements, index: SearchIndex) -> list[Passage]:
+    """In search's order. Fiction, bare questions and what was said on a later day are left out."""
+    library, query = statements.library, question.query
+    related = [id for party in question.parties if party.label for id in party.ids]
+    hits = index.search(query, library, HITS, related)
+    messages = library.heard({hit.seq for hit in hits})
+    found: list[Passage] = []
+    for hit in hits:
+        heard = messages.get(hit.seq)
+        if heard is None or heard.entry.at.date() > query.at.date() or len(found) == SHORTLIST:
+            continue
+        taken = [part for other in found if other.heard is heard for part in other.sentences]
+        if any(start <= hit.start < end for start, end in taken):
+            continue
+        if parts := [part for part in _around(heard, hit, query.text) if part not in taken]:
+            found.append(Passage(question, statements, heard, hit, parts))
+    return [passage for passage in found if _may_answer(passage)]
+
+
+def _around(heard: Heard, hit: Hit, asked: str) -> Iterator[Offsets]:
+    text, voice = heard.entry.text, voice_at(heard.stretches, hit.end - 1)
+    first = max(0, hit.start - 2 * LENGTH)
+    before = [(first + a, first + b) for a, b in sentences(text[first : hit.start])]
+    after = [(hit.end + a, hit.end + b) for a, b in sentences(text[hit.end : hit.end + 2 * LENGTH])]
+    near = sorted([*before, *after], key=lambda x: max(x[1] - hit.start, hit.end - x[0]))
+    parts = [(hit.start, hit.end)]
+    for part in near:
+        if sum(end - start for start, end in [*parts, part]) > LENGTH:
+            break
+        parts.append(part)
+    for start, end in sorted(parts) if voice != FICTION else ():
+        words = text[start:end]
+        is_bare = words in asked or (len(words.split()) <= SHORT_QUESTION and asks(words))
+        voices = {voice_at(heard.stretches, at) for at in (start, (start + end) // 2, end - 1)}
+        if not is_bare and voice in voices and FICTION not in voices:
+            yield start, end
+
+
+def _may_answer(passage: Passage) -> bool:
+    """What the ledger would hold comes only in the user's own words, and not from another's claim."""
+    question = passage.question
+    if not question.attribute:
+        return True
+    if passage.voice != OWN and (passage.voice == REPLY or question.is_about_user):
+        return False
+    ids, (start, end) = question.subject.ids if question.subject else (), passage.best
+    told = [
+        assertion
+        for assertion in passage.statements.library.assertions_in([passage.hit.seq])
+        if assertion.attribute == question.attribute != c.ROLE and start <= assertion.start < end
+    ]
+    is_anothers = bool(told) and all(assertion.subject_id not in ids for assertion in told)
+    has_value = not question.wants or bool(passage.values(passage.sentences))
+    return has_value and not (is_anothers and ids)
