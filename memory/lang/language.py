@@ -1,23 +1,37 @@
-"""Tell English from other languages, erring towards English: chat is short and odd."""
+"""Tell English from other languages, erring towards English: chat is short and odd.
 
-import re
+A language identifier takes terse English for something else, and 100 MB to do so.
+"""
 
-from spacy.lang.en.stop_words import STOP_WORDS
+from collections.abc import Mapping, Sequence
+from functools import cache
+from importlib import import_module
 
-FEWEST_WORDS = 3
-ENGLISH_SHARE = 0.25  # of small English words, from which no model is asked
-ENGLISH_LAG = 12.0  # how far English must be behind the best language, in log chance
+LANGUAGES = "ca cs da de es fi fr hr hu id it nb nl pl pt ro sv tl tr"  # spaCy has their stop words
+FEWEST_WORDS = 2
+FOREIGN_SHARE = 0.7
+OTHER_SCRIPTS_START = "\u0370"
 
 
-def is_foreign(text: str) -> bool:
-    """For a text without its names, which belong to no language."""
-    words = re.findall(r"[^\W\d_]{2,}", text.lower())
-    unspaced = sum(len(word) // 3 for word in words if ord(word[0]) > 0x0E00)
-    if len(words) + unspaced < FEWEST_WORDS:
+@cache
+def _stop_words(language: str) -> frozenset[str]:
+    return frozenset(import_module(f"spacy.lang.{language}.stop_words").STOP_WORDS)
+
+
+def is_foreign(words: Sequence[str], is_english: Mapping[str, bool]) -> bool:
+    """For a text's words in lower case, without its names, and which are in the dictionary."""
+    english = _stop_words("en")
+    other_script = sum(len(word) for word in words if word >= OTHER_SCRIPTS_START)
+    if other_script > max(3, FOREIGN_SHARE * sum(map(len, words))):
+        return True
+    common = sum(word in english for word in words)
+    if len(words) < FEWEST_WORDS or 3 * common > len(words) or all(map(is_english.get, words)):
         return False
-    if sum(word in STOP_WORDS for word in words) >= ENGLISH_SHARE * len(words):
-        return False
-    import py3langid
-
-    chances = dict(py3langid.rank(" ".join(words)))
-    return bool(max(chances.values()) - chances["en"] > ENGLISH_LAG)
+    for language in LANGUAGES.split():
+        own = [word for word in words if word in _stop_words(language)]
+        strange = sum(word in own or not is_english[word] for word in words)
+        if sum(word not in english for word in own) > common and strange >= FOREIGN_SHARE * len(
+            words
+        ):
+            return True
+    return False

@@ -11,6 +11,7 @@ from memory.extract.model.claims import read_claims
 from memory.extract.model.heads import HEADS, MESSAGE_FLAGS, VOICES
 from memory.extract.model.names import read_names
 from memory.extract.model.network import WEIGHTS, load_network, sigmoid, weights_version
+from memory.extract.model.pieces import Word
 from memory.extract.model.stretches import read_stretches, voice_chances
 from memory.lang.language import is_foreign
 from memory.schema.claims import NAME, ROLE, VALUE_TYPES
@@ -23,7 +24,7 @@ from memory.schema.spans import PERSON, THING
 REVISION = 3
 # What is less likely than these is not worth keeping. Those who use it set higher bars.
 LEAST_CLAIM, LEAST_FLAG = 0.15, 0.1
-LANGUAGE_SAMPLE = 2000  # characters
+LANGUAGE_SAMPLE = 100  # words
 RETYPES = 0.5  # a claim this sure tells the type of the name that is its value
 
 
@@ -67,16 +68,19 @@ def read(entry: Entry, before: Sequence[Entry] = (), folder: Path = WEIGHTS) -> 
         if max(sure, change) > LEAST_CLAIM:
             voiced.append(replace(claim, confidence=sure, change=change))
     names = _typed([name for name in found if name.type != SECRET], voiced)
-    if is_foreign(_without(text, [*found, *(s for s in stretches if s.kind in (*VOICES, SECRET))])):
+    if _is_foreign(text, words, [*found, *(s for s in stretches if s.kind in VOICES)]):
         stretches, voiced = [*stretches, Stretch(0, len(text), FOREIGN)], []
     return Reading([name for name in names if name.type != THING], stretches, voiced)
 
 
-def _without(text: str, parts: Sequence[Name | Stretch]) -> str:
-    characters = list(text[:LANGUAGE_SAMPLE])
-    for part in parts:
-        characters[part.start : part.end] = " " * len(characters[part.start : part.end])
-    return "".join(characters)
+def _is_foreign(text: str, words: Sequence[Word], left_out: Sequence[Name | Stretch]) -> bool:
+    own = [
+        (text[word.start : word.end].lower(), word.is_english)
+        for word in words[:LANGUAGE_SAMPLE]
+        if word.end - word.start > 1 and text[word.start].isalpha()
+        if not any(part.start <= word.start < part.end for part in left_out[:LANGUAGE_SAMPLE])
+    ]
+    return is_foreign([word for word, _ in own], dict(own))
 
 
 def _typed(names: list[Name], claims: Sequence[ReadClaim]) -> list[Name]:
