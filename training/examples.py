@@ -38,7 +38,9 @@ class Example:
         self.windows.append(window)
         self.writers.append(message.side)
         self.words.append({opening + at: w for at, w in zip(window.firsts, words, strict=True)})
-        if in_play is not None and message.side != "<":
+        if message.labelled == "language":
+            self._set("foreign", [opening], 1)
+        elif in_play is not None and message.side != "<":
             self._teach_names(message)
             if message.labelled == "all":
                 self._teach_rest(message, opening, in_play)
@@ -64,6 +66,7 @@ class Example:
         for head in ("voice", "lasting", "attribute", "role_word", "author"):
             self._set(head, [*self.words[-1]], 0)
         self._set("revises", [opening], "!" in message.flags)
+        self._set("foreign", [opening], "*" in message.flags)
         # Whether a role-play goes on is asked only while one does.
         flag, sign = ("ends_play", ")") if in_play else ("opens_play", "(")
         self._set(flag, [opening], sign in message.flags)

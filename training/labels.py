@@ -28,7 +28,7 @@ IMPLIED_ROLES = (
 SIGNS = "=+!x0-?"
 LOOK_BACK = 2
 WRITER = re.compile(r"(?i)(me|my|our|(i|we)(['’]?(m|ve)|['’]re)?)(#\d)?")
-_MESSAGE = re.compile(r"([>~<])([!()]*) (.*)")
+_MESSAGE = re.compile(r"([>~<])([!()*]*) (.*)")
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,8 @@ class Message:
     stretches: list[Mark] = field(default_factory=list)
     claims: list[Claim] = field(default_factory=list)
     authors: list[Words] = field(default_factory=list)
-    labelled: str = "all"  # or "names", or "some names" where things and pets may be unmarked
+    # Or "language", "names", or "some names" where things and pets may be unmarked.
+    labelled: str = "all"
 
 
 Conversation = list[Message]

@@ -22,13 +22,16 @@ WEIGHTS = {
     "subject": 2.0,
     "label": 1.2,
     "possessive": 1.0,
-    **{"revises": 1.5, "opens_play": 4.0, "ends_play": 4.0},
+    "revises": 1.5,
+    "foreign": 2.0,
+    "opens_play": 4.0,
+    "ends_play": 4.0,
 }
 _FLAGS = {
     flag: HEADS[head].start + column
     for head, flags in (("word_flags", heads.WORD_FLAGS), ("message_flags", heads.MESSAGE_FLAGS))
     for column, flag in enumerate(flags)
-}
+} | {"foreign": HEADS["foreign"].start}
 _MAY_BE_UNMARKED = [n for n, x in enumerate(heads.NAME_LABELS) if x[2:] in ("", "thing", "pet")]
 
 

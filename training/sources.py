@@ -4,7 +4,9 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
+from random import Random
 from typing import Any
 
 from training import labels
@@ -12,6 +14,7 @@ from training.labels import Claim, Conversation, Mark, Message, Words
 
 HERE = Path(__file__).parent
 SLOT = "___"  # names and other words all fit it, so that only the filler tells the label
+LANGUAGES = "ar ca cs da de el es es fa fi fr he hi hu id it ja ko nl pl pt ro ru sv tr vi zh"
 TITLE = re.compile(
     r"(?i)^(?:\W+|(?:mrs?|ms|miss|dr|prof|professor|sir|uncle|aunt|auntie|coach)\.? +(?=\w))+"
 )
@@ -42,6 +45,18 @@ def name_lines(path: Path) -> Iterator[Message]:
         message = labels.unmark(line)
         slots = [Mark(*slot.span(), "any") for slot in re.finditer(SLOT, message.text)]
         yield replace(message, names=message.names + slots, labelled="names")
+
+
+def foreign_lines(random: Random, count: int) -> Iterator[Message]:
+    """Lines in other languages, put together from spaCy's stop words and example sentences."""
+    for language in random.choices(LANGUAGES.split(), k=count):
+        package = f"spacy.lang.{language}"
+        small = sorted(import_module(f"{package}.stop_words").STOP_WORDS)
+        words = random.choice(import_module(f"{package}.examples").sentences).lower().split()
+        words = words[random.randrange(len(words)) // 2 :][: random.randint(2, 10)]
+        for word in random.sample(small, random.randint(1, 4)):
+            words.insert(random.randint(0, len(words)), word)
+        yield Message(" ".join(words).capitalize(), flags="*", labelled="language")
 
 
 def _records(path: Path) -> Iterator[dict[str, Any]]:

@@ -28,7 +28,7 @@ SHARES = {"wnut17:emerging": 0.9, "btc:b": 0.35, "btc:h": 0.35, "crossner": 0.02
 CORPUS_SHARE, SLOT_SHARE = 0.22, 1.5
 EVENTLESS_SHARE = 0.3  # of public chats in which nothing is claimed
 CORPUS_SWAPS, PUBLIC_SWAPS = 0.55, 0.15
-FRAMED, JOINED = 1100, 600  # conversations that are composed for each round
+FRAMED, JOINED, FOREIGN = 1100, 600, 250  # conversations that are composed for each round
 ROWS_A_BATCH = 5
 MASKED, MASK = 0.04, 103  # the share of pieces that are hidden, so that no one word decides
 AVERAGE_EVERY, AVERAGE_DECAY = 10, 0.97  # the shipped weights are a running average
@@ -48,6 +48,7 @@ def drawn(options: argparse.Namespace, random: Random) -> Iterator[Conversation]
     composer = Composer(random, corpus)
     for compose, count in ((composer.framed, FRAMED), (composer.joined, JOINED)):
         yield from (vary(compose(), CORPUS_SWAPS) for _ in range(count))
+    yield from ([line] for line in sources.foreign_lines(random, FOREIGN))
     for chat in sources.public_conversations(options.data):
         is_eventful = any(message.claims or message.stretches for message in chat)
         yield from (vary(chat, PUBLIC_SWAPS) for _ in times(is_eventful or EVENTLESS_SHARE))

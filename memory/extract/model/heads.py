@@ -43,6 +43,7 @@ _WIDTHS = {
     "message_flags": len(MESSAGE_FLAGS),
     **{f"{pointer}_{part}": POINTER_WIDTH for pointer in POINTERS for part in ("query", "key")},
     **{f"{pointer}_distance": DISTANCES for pointer in POINTERS},
+    "foreign": 1,  # the writer's own words are not English; read at a window's first piece
 }
 OUTPUTS = sum(_WIDTHS.values())
 HEADS = {

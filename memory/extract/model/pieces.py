@@ -59,11 +59,6 @@ class Word:
     shape: Feature
     codes: tuple[int, ...]
 
-    @property
-    def is_english(self) -> bool:
-        """Whether the dictionary holds it in lower case, which is the last code's lowest bit."""
-        return bool((self.codes[-1] - len(Feature)) & 1)
-
 
 @dataclass(frozen=True, slots=True)
 class Window:

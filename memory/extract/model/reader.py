@@ -11,9 +11,7 @@ from memory.extract.model.claims import read_claims
 from memory.extract.model.heads import HEADS, MESSAGE_FLAGS, VOICES
 from memory.extract.model.names import read_names
 from memory.extract.model.network import WEIGHTS, load_network, sigmoid, weights_version
-from memory.extract.model.pieces import Word
 from memory.extract.model.stretches import read_stretches, voice_chances
-from memory.lang.language import is_foreign
 from memory.schema.claims import NAME, ROLE, VALUE_TYPES
 from memory.schema.extractor import Name
 from memory.schema.log import Entry
@@ -24,7 +22,6 @@ from memory.schema.spans import PERSON, THING
 REVISION = 3
 # What is less likely than these is not worth keeping. Those who use it set higher bars.
 LEAST_CLAIM, LEAST_FLAG = 0.15, 0.1
-LANGUAGE_SAMPLE = 100  # words
 RETYPES = 0.5  # a claim this sure tells the type of the name that is its value
 
 
@@ -36,14 +33,15 @@ def read(entry: Entry, before: Sequence[Entry] = (), folder: Path = WEIGHTS) -> 
     """`before` are the thread's last messages and replies, oldest first."""
     text, words, parts = entry.text, [], []
     claims: list[ReadClaim] = []
-    flags = None
+    opening = None
     for run in load_network(folder).passes(entry, before):
-        flags = sigmoid(run.scores[0, HEADS["message_flags"]]) if flags is None else flags
+        opening = run.scores[0] if opening is None else opening
         words += [run.word(row)[1] for row in run.own]
         parts.append(run.scores[run.own, : HEADS["word_flags"].stop])
         claims += read_claims(run)
-    if flags is None:
+    if opening is None:
         return Reading()
+    flags = sigmoid(opening[HEADS["message_flags"]])
     scores = np.concatenate(parts)
     voices = voice_chances(text, words, scores)
     found = list(read_names(text, words, scores))
@@ -68,19 +66,9 @@ def read(entry: Entry, before: Sequence[Entry] = (), folder: Path = WEIGHTS) -> 
         if max(sure, change) > LEAST_CLAIM:
             voiced.append(replace(claim, confidence=sure, change=change))
     names = _typed([name for name in found if name.type != SECRET], voiced)
-    if _is_foreign(text, words, [*found, *(s for s in stretches if s.kind in VOICES)]):
+    if (opening[HEADS["foreign"]] > 0).any():
         stretches, voiced = [*stretches, Stretch(0, len(text), FOREIGN)], []
     return Reading([name for name in names if name.type != THING], stretches, voiced)
-
-
-def _is_foreign(text: str, words: Sequence[Word], left_out: Sequence[Name | Stretch]) -> bool:
-    own = [
-        (text[word.start : word.end].lower(), word.is_english)
-        for word in words[:LANGUAGE_SAMPLE]
-        if word.end - word.start > 1 and text[word.start].isalpha()
-        if not any(part.start <= word.start < part.end for part in left_out[:LANGUAGE_SAMPLE])
-    ]
-    return is_foreign([word for word, _ in own], dict(own))
 
 
 def _typed(names: list[Name], claims: Sequence[ReadClaim]) -> list[Name]:
