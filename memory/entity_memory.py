@@ -317,11 +317,16 @@ class EntityMemory:
 
     # Forgetting
 
-    def forget(self, entity_id: str, dry_run: bool = False) -> list[str]:
-        """Remove the entity and each sentence that refers to it. Returns those sentences."""
+    def forget(
+        self, entity_id: str, dry_run: bool = False, likely: bool | Iterable[str] = True
+    ) -> list[str]:
+        """Remove the entity and each sentence that refers to it. Returns those sentences.
+
+        Of those that only probably refer to it, `likely` takes all, none or the ones listed.
+        """
         from memory.forget import forget_entity
 
-        return forget_entity(self._engine, self._user, entity_id, dry_run)
+        return forget_entity(self._engine, self._user, entity_id, dry_run, likely)
 
     def forget_message(self, id: str, dry_run: bool = False) -> list[str]:
         from memory.forget import forget_message

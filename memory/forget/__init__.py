@@ -7,22 +7,38 @@ from memory.errors import InputError, ResourceError
 from memory.extract.parsing import parser
 from memory.forget.echoes import add_echoes
 from memory.forget.edit import is_same, replace_text
-from memory.forget.erase import erase
+from memory.forget.erase import add_statements, erase
 from memory.forget.plan import Plan
 from memory.forget.references import plan_entity
 from memory.forget.topics import plan_sentences
+from memory.ledger.claims import Ledger
 from memory.models.embedder import load_embedder
 from memory.runtime import views
 from memory.runtime.engine import Engine
 from memory.runtime.pipeline import Batch
-from memory.schema.inputs import checked_text
+from memory.schema.inputs import checked_label, checked_text
+from memory.schema.links import SELF
 from memory.schema.log import MESSAGE
+from memory.schema.profile import Profile
 from memory.store.session import Session
 
 
-def forget_entity(engine: Engine, user: str, entity_id: str, dry_run: bool) -> list[str]:
+def forget_entity(
+    engine: Engine, user: str, entity_id: str, dry_run: bool, likely: object
+) -> list[str]:
+    chosen = set() if isinstance(likely, bool) else _checked_sentences("likely", likely)
+
     def make_plan(session: Session) -> Plan:
-        return plan_entity(session, views.profile_of(session, entity_id), engine.settings.pipeline)
+        profile, pipeline = _target(session, entity_id), engine.settings.pipeline
+        plan = plan_entity(session, profile, pipeline, loose=likely is True)
+        if chosen:
+            wider = plan_entity(session, profile, pipeline, loose=True)
+            add_echoes(session, wider, pipeline)
+            plan.threads |= wider.threads
+            for entry, (start, end) in wider.cuts():
+                if entry.text[start:end] in chosen:
+                    plan.cut(entry, (start, end))
+        return plan
 
     # Processed messages are told apart by their links, pending ones by their words alone.
     engine.flush(user, engine.settings.wait)
@@ -65,8 +81,22 @@ def forget_user(engine: Engine, user: str, dry_run: bool) -> int:
         if dry_run:
             return count
         session.log.remove_user()
+        session.owe_scrub()
     _scrub(engine, user)
     return count
+
+
+def _target(session: Session, entity_id: str) -> Profile:
+    """Any entity, also one that is doubtful, dismissed or never named."""
+    if profile := session.derived.profile(checked_label("An entity's id", entity_id)):
+        return profile
+    name = Ledger(session.derived).user_name().casefold()
+    if entity_id.casefold() in (SELF, name, *name.split()[:1]):
+        raise InputError(
+            f"{entity_id!r} is the user, and no entity. Use forget_user to remove "
+            "them all, or sentences_about and forget_sentences for one topic."
+        )
+    return views.profile_of(session, entity_id)
 
 
 def _checked_sentences(what: str, sentences: object) -> set[str]:
@@ -83,6 +113,7 @@ def _forget(
         load_embedder(engine.settings)
     with (engine.store.read if dry_run else engine.store.write)(user) as session:
         plan = make_plan(session)
+        add_statements(session, plan)
         add_echoes(session, plan, engine.settings.pipeline)
         if dry_run:
             return plan.sentences()
@@ -98,5 +129,5 @@ def _scrub(engine: Engine, user: str) -> None:
     except ResourceError as error:
         raise ResourceError(
             f"It is forgotten, but old bytes may still be in the files: {error} "
-            "A rebuild clears them."
+            "The next start clears them."
         ) from error

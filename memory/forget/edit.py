@@ -44,11 +44,12 @@ def replace_text(session: Session, old: Entry, read: Batch, engine: Engine) -> N
         for id in spare:
             if session.derived.own_profile(id) is None:
                 session.anchors.remove(id)
-        bury_decisions(session, ())
+        bury_decisions(session, (), engine.settings)
     if old.kind == MESSAGE:
         echoes = outdated_echoes(session, old, engine.settings.pipeline)
         erase(session, echoes, engine.pipeline, engine.settings)
     session.log.start_epoch()
+    session.owe_scrub()
 
 
 def _moved(old: Entry, new: Entry, start: int, end: int) -> tuple[int, int] | None:

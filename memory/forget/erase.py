@@ -7,10 +7,12 @@ from dataclasses import replace
 from memory.extract.parsing import pack_parse
 from memory.forget.pins import move_anchors, pin_references
 from memory.forget.plan import Plan
+from memory.ledger.slots import is_part, key_of, slot_of
 from memory.ledger.update import replace_assertions
 from memory.runtime.derive.claims import assert_message
 from memory.runtime.derive.entities import refold
 from memory.runtime.pipeline import CONTEXT_ENTRIES, Batch, Pipeline
+from memory.schema.claims import RETRACTS, USER
 from memory.schema.links import SELF, UNRESOLVED, Link
 from memory.schema.log import DECISIONS, TOMBSTONE, Entry
 from memory.schema.reading import Reading
@@ -23,25 +25,47 @@ from memory.store.table import ALL
 ANTECEDENT_GONE = "what it referred to was forgotten"
 
 
-def erase(session: Session, plan: Plan, pipeline: Pipeline, settings: Settings) -> None:
+def add_statements(session: Session, plan: Plan) -> None:
+    """Add each `state` and `retract` that repeats a claim whose every telling goes."""
     store = session.derived
+    lost = {
+        a
+        for a in store.assertions_in(plan.entries)
+        if any(x < a.end and a.start < y for x, y in plan.cuts_in(plan.entries[a.seq]))
+    }
+    for subject, slot, key in {
+        (a.subject_id, slot_of(a), key_of(a)) for a in lost if a.author != USER
+    }:
+        left = [a for a in store.assertions_of(subject, slot) if key_of(a) == key and a not in lost]
+        if all(a.author == USER for a in left):
+            for decision in session.log.by_seq([a.seq for a in left]).values():
+                plan.cut_whole(decision)
+
+
+def erase(session: Session, plan: Plan, pipeline: Pipeline, settings: Settings) -> None:
     blanked = [_blanked(entry, plan) for entry in plan.entries.values()]
-    links = store.links_in(plan.entries)
-    gone = [link for entry in blanked for link in links[entry.seq] if _is_gone(link, entry)]
-    affected = sorted({link.entity_id for link in gone if link.entity_id} - {SELF})
     session.log.rewrite(blanked)
     session.queue.clear_errors(plan.entries)
+    _unlink(session, blanked, settings)
+    _read_again(session, [entry for entry in blanked if entry.kind not in DECISIONS], pipeline)
+    bury_decisions(session, plan.entries, settings)
+    for thread in sorted(plan.threads):
+        session.log.rename_thread(thread, f"thread-{uuid.uuid4().hex[:8]}")
+    session.log.start_epoch()
+    session.owe_scrub()
+
+
+def _unlink(session: Session, blanked: Sequence[Entry], settings: Settings) -> None:
+    store = session.derived
+    links = store.links_in([entry.seq for entry in blanked])
+    gone = [link for entry in blanked for link in links[entry.seq] if _is_gone(link, entry)]
+    affected = sorted({link.entity_id for link in gone if link.entity_id} - {SELF})
     store.remove_links(gone)
     pin_references(session, blanked, gone, settings.context_window)
     for entity_id in affected:
         _let_go_if_unfounded(session, entity_id)
     refold(store, affected)
     move_anchors(session, blanked, gone)
-    bury_decisions(session, plan.entries)
-    _read_again(session, blanked, pipeline)
-    for thread in sorted(plan.threads):
-        session.log.rename_thread(thread, f"thread-{uuid.uuid4().hex[:8]}")
-    session.log.start_epoch()
 
 
 def _blanked(entry: Entry, plan: Plan) -> Entry:
@@ -74,19 +98,34 @@ def _declares(link: Link, decision: Entry) -> bool:
     return decision.kind in ("declare", "state") and bool(link.span.text)
 
 
-def bury_decisions(session: Session, cut: Collection[int]) -> None:
-    """Those that held the words, and those whose entity is gone."""
-    queued = session.queue.seqs()
-    dead = []
-    for entry in session.log.decisions(ALL):
-        subjects = [entry.data[key] for key in ("entity", "new") if key in entry.data]
-        subjects += entry.data.get("others", [])
-        is_idle = subjects and not any(map(session.derived.profile, subjects))
-        if entry.seq in cut or (is_idle and entry.seq not in queued):
-            dead.append(replace(entry, kind=TOMBSTONE, text="", data={"forgotten": True}))
-    session.log.rewrite(dead)
-    replace_assertions(session.derived, session.derived.assertions_in([e.seq for e in dead]), ())
-    session.queue.take([entry.seq for entry in dead])
+def bury_decisions(session: Session, cut: Collection[int], settings: Settings) -> None:
+    """Those that held the words, and those that are left with nothing to decide."""
+    store, queued = session.derived, session.queue.seqs()
+    # One may have been all that named an entity, which another is about.
+    while dead := [
+        replace(entry, kind=TOMBSTONE, text="", data={"forgotten": True})
+        for entry in session.log.decisions(ALL)
+        if entry.seq in cut or (entry.seq not in queued and _is_idle(session, entry))
+    ]:
+        seqs = [entry.seq for entry in dead]
+        session.log.rewrite(dead)
+        replace_assertions(store, store.assertions_in(seqs), ())
+        session.queue.take(seqs)
+        _unlink(session, dead, settings)
+
+
+def _is_idle(session: Session, decision: Entry) -> bool:
+    store, data = session.derived, decision.data
+    if decision.kind in ("state", "retract"):  # their text is the value, so it must not linger
+        if not all(store.profile(data[key]) for key in ("entity", "other") if key in data):
+            return True
+        return decision.kind == "retract" and not any(
+            other.stance != RETRACTS and (key_of(other) == key_of(own) or is_part(other, own))
+            for own in store.assertions_in([decision.seq])
+            for other in store.assertions_of(own.subject_id, slot_of(own))
+        )
+    subjects = [data[key] for key in ("entity", "new") if key in data] + data.get("others", [])
+    return bool(subjects) and not any(map(store.profile, subjects))
 
 
 def _read_again(session: Session, blanked: Sequence[Entry], pipeline: Pipeline) -> None:
@@ -94,12 +133,13 @@ def _read_again(session: Session, blanked: Sequence[Entry], pipeline: Pipeline) 
     store, deriver = session.derived, pipeline.deriver(session)
     for entries in chunks(blanked, 64):
         readings = {e.seq: found for e in entries if (found := session.cache.reading(e.seq))}
-        batch = Batch(session.user, [entry for entry in entries if entry.seq in readings])
+        cached = {*readings, *session.cache.indexed_among([entry.seq for entry in entries])}
+        batch = Batch(session.user, [entry for entry in entries if entry.seq in cached])
         pipeline.parse(batch)
         pipeline.index(batch)
         pipeline.save(session, batch, batch.entries)
         links = store.links_in(readings)
-        for entry in batch.entries:
+        for entry in (entry for entry in entries if entry.seq in readings):
             (version, _, reading), doc = readings[entry.seq], batch.docs[entry.seq]
             kept = _what_is_left(reading, entry.text)
             session.cache.save_reading(entry.seq, version, pack_parse(doc), kept)

@@ -22,6 +22,9 @@ class Plan:
         self.entries[entry.seq] = entry
         self._cuts[entry.seq] = set(sentences(entry.text))
 
+    def cuts_in(self, entry: Entry) -> set[Range]:
+        return set(self._cuts.get(entry.seq, ()))
+
     def remainder(self, entry: Entry) -> str:
         """The text with spaces in place of what goes, so that all offsets hold."""
         if entry.seq not in self._cuts:
