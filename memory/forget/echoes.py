@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 
 from memory.extract.dictionary import is_dictionary_word
 from memory.extract.parsing import parser
+from memory.forget.ordinary_words import is_name
 from memory.forget.plan import Plan
 from memory.forget.spelling import plain
 from memory.lang.sentences import sentences
@@ -77,6 +78,8 @@ class _Forgotten:
         words = self._words(sentence) & self._holders.keys()
         topic = words | self._words(question)
         for word in words & self._only_there:
+            if word in self._names and not self._is_name_in(sentence, word):
+                continue
             is_rare = word in self._names or not is_dictionary_word(word, self._pipeline)
             if is_rare or any(len(self._sentences[n] & topic) > 1 for n in self._holders[word]):
                 return True
@@ -92,6 +95,11 @@ class _Forgotten:
             count > 1 and count >= RETOLD * len(self._sentences[number])
             for number, count in shared.items()
         )
+
+    def _is_name_in(self, sentence: str, word: str) -> bool:
+        """Uncle Bill does not take "the bill" with him."""
+        matches = re.finditer(rf"\b{re.escape(word)}\b", plain(sentence), re.IGNORECASE)
+        return any(is_name(sentence, x, False, self._pipeline, loose=True) for x in matches)
 
     def _words(self, text: str) -> set[str]:
         return set(_WORD.findall(plain(text).lower())) - parser(self._pipeline).Defaults.stop_words

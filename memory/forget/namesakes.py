@@ -17,8 +17,8 @@ def squashed(text: str) -> str:
 class FullerNames:
     """Looked up, not searched for, so that the cost does not grow with their number."""
 
-    def __init__(self, names: Iterable[str]) -> None:
-        self._names = set(map(squashed, names))
+    def __init__(self, names: Iterable[str], own: Iterable[str]) -> None:
+        self._names = set(map(squashed, names)) - {"", *map(squashed, own)}
 
     def cover(self, text: str, place: Range) -> bool:
         if not self._names:

@@ -30,17 +30,22 @@ def plan_entity(session: Session, profile: Profile, pipeline: str, loose: bool) 
         for thread in session.log.threads()
         if thread != "default" and any(search.spelling.names_in(thread, is_label=True))
     }
-    _add_copies(session, profile, search.plan, search.details if loose else set())
+    _add_copies(session, profile, search.plan, search.details, loose)
     return search.plan
 
 
-def _add_copies(session: Session, profile: Profile, plan: Plan, on_cards: set[str]) -> None:
+def _add_copies(
+    session: Session, profile: Profile, plan: Plan, on_cards: set[str], loose: bool
+) -> None:
     """Its phone numbers and addresses wherever else they stand, unless somebody shares them."""
-    own, shared = set(on_cards), set[str]()
+    own, shared = set(on_cards if loose else ()), set[str]()
     for assertion in session.derived.assertions_since(0):
-        if assertion.attribute in (PHONE, EMAIL):
-            is_own = assertion.subject_id == profile.id
-            (own if is_own else shared).update(details_in(assertion.value))
+        if assertion.attribute not in (PHONE, EMAIL):
+            continue
+        if assertion.subject_id == profile.id:
+            own |= details_in(assertion.value)
+        elif assertion.author == USER or not loose:  # the reader may have mistaken whose it is
+            shared |= details_in(assertion.value)
     own -= shared
     for entry in session.log.since() if own else ():
         if entry.kind in (MESSAGE, REPLY) and own & details_in(entry.text):

@@ -92,7 +92,7 @@ class Spelling:
         )
         fuller = {form for p in others if not self.is_same(p) for form in p.forms}
         fuller.add(Ledger(known).user_name())
-        self._fuller = FullerNames(plain(x) for x in fuller if x and "=" + fold(x) not in keys)
+        self._fuller = FullerNames(map(plain, fuller), own=map(plain, forms))
         roles = {link.span.text.lower() for link in links if link.span.kind == DESCRIPTOR}
         roles |= {re.sub(r"^(my|our)\b", "your", role) for role in roles}
         self.roles = any_of(roles)

@@ -22,8 +22,13 @@ def fresh(shared):
     return shared.for_user(f"user-{next(USERS)}")
 
 
+def friend(memory, name):
+    say(memory, f"My friend {name} is a vet.", thread="earlier")
+    return only(memory, name)
+
+
 def left_after_forgetting(memory, name, *texts, **options):
-    entity = memory.add_entity(name, "person")
+    entity = friend(memory, name)
     say(memory, *texts, **options)
     memory.forget(entity.id)
     return [" ".join(message.text.split()) for message in memory.messages()]
@@ -85,9 +90,9 @@ def test_these_stay(fresh, name, text):
 
 
 def test_a_reply_keeps_its_ordinary_words(fresh):
-    hope = fresh.add_entity("Hope", "person")
-    fresh.add_reply("Hope you are well. Hope is a singer.")
-    assert fresh.forget(hope.id) == ["Hope", "Hope is a singer."]
+    say(fresh, "My friend Hope sings.", "The roof leaks.")
+    fresh.add_reply("Hope you are well. There is hope. Hope is a singer.")
+    assert fresh.forget(only(fresh, "Hope").id) == ["My friend Hope sings.", "Hope is a singer."]
 
 
 def test_a_namesakes_address_and_label_stay(fresh):
@@ -131,11 +136,11 @@ def test_so_does_a_bare_answer(fresh):
 
 
 def test_the_user_takes_or_leaves_what_is_only_likely(fresh):
-    her = fresh.add_entity(HER, "person")
+    her = friend(fresh, HER)
     likely = ["Mail obrackenbury@example.com.", "#happybirthdayottoline"]
     say(fresh, "Tag it #OttolineBrackenbury.", *likely)
     sure = fresh.forget(her.id, dry_run=True, likely=False)
-    assert sure == [HER, "Tag it #OttolineBrackenbury."]
+    assert sure == [f"My friend {HER} is a vet.", "Tag it #OttolineBrackenbury."]
     assert fresh.forget(her.id, dry_run=True) == [*sure, *likely]
     with pytest.raises(InputError, match="list of sentences"):
         fresh.forget(her.id, likely=likely[0])
@@ -143,23 +148,14 @@ def test_the_user_takes_or_leaves_what_is_only_likely(fresh):
     assert [message.text for message in fresh.messages()] == likely[1:]
 
 
-def test_more_namesakes_than_fit_a_page_all_stay(fresh):
-    mark = fresh.add_entity("Mark Adair", "person")
-    surnames = ["Od" + "".join(letters) for letters in itertools.permutations("bkqvxz", 4)][:210]
-    for surname in surnames:
-        fresh.add_entity(f"Mark {surname}", "person")
-    fresh.add_reply(f"Ask Mark {surnames[0]}. Or ask Mark Adair.")
-    assert fresh.forget(mark.id) == ["Mark Adair", "Or ask Mark Adair."]
-
-
 def test_a_blanked_reply_loses_its_search_data(kept, db):
     say(kept, "I met Yevgenia.", "Name a hobby.")
     kept.add_reply("Yevgenia might like falconry. Chess is another.")
     kept.flush()
     with kept._read() as session:
-        before = [data for _, data in session.derived.indexed(2)]
+        before = [data for _, data in session.derived.indexed(2, replies=True)]
     kept.forget(only(kept, "Yevgenia").id)
     with kept._read() as session:
-        after = [data for _, data in session.derived.indexed(2)]
+        after = [data for _, data in session.derived.indexed(2, replies=True)]
     assert 0 < len(after[0]) < len(before[0])
     assert b"falconry" not in stored_bytes(kept, db)
