@@ -1,13 +1,15 @@
 """The read-only tools, written once for LangChain and MCP."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from itertools import chain
 from typing import TYPE_CHECKING
 
+from memory.recall.secrets import Secrets
 from memory.recall.summary.budget import QUARTERS, leading, shorten
 from memory.recall.summary.marking import FRAME_COST, inert, iso_days, safe_name, section
-from memory.records import Claim, Entity, Fact
+from memory.records import Claim, Entity, Fact, Message
+from memory.runtime.engine import engine_of
 from memory.schema.links import SELF
 
 if TYPE_CHECKING:
@@ -20,6 +22,7 @@ QUOTE_COST = 500
 MOST_MATCHES = 4
 MOST_ALIASES = 4
 MOST_RESULTS = 15
+MOST_LINES = 100  # more than ever fit
 LONGEST_ARGUMENT = 1000
 
 _TYPE_WORDS = {"people": "person", "organisation": "organization", "company": "organization"}
@@ -83,6 +86,12 @@ def subject_without_entity(memory: "EntityMemory", name: str) -> str | None:
     return ids.pop() if len(ids) == 1 else None
 
 
+def masked(memory: "EntityMemory", texts: Iterable[str], asked: str = "") -> list[str]:
+    """The texts without their secrets, but for one that is asked for."""
+    with engine_of(memory).store.read(memory.user) as session:
+        return list(map(Secrets(session.derived, asked, memory.settings.mask_secrets).mask, texts))
+
+
 def claim_line(claim: Claim) -> str:
     subject = safe_name(claim.subject) if claim.subject_id else "The user"
     line = f"- {subject}, {safe_name(claim.label) or claim.attribute}: {safe_name(claim.value)}"
@@ -121,14 +130,17 @@ def _list_type(memory: "EntityMemory", word: str, skip: int) -> str:
     if type is None:
         known = shorten(inert(", ".join(types)), QUOTE_COST) or "none"
         return section([f'No entity has the type "{safe_name(word)}". Types in use: {known}.'])
-    names = [f"- {safe_name(e.name)}" for e in entities if type in (e.type, e.kind)]
-    return _page(f"Entities of the type {type}", len(names), names[skip:], skip)
+    names = [entity.name for entity in entities if type in (entity.type, entity.kind)]
+    lines = (f"- {safe_name(name)}" for name in names[skip:])
+    return _page(f"Entities of the type {type}", len(names), lines, skip)
 
 
 def _search(memory: "EntityMemory", query: str) -> str:
     facts = memory.search(query[:LONGEST_ARGUMENT], limit=MOST_RESULTS)
+    # A model searches for "door code" where a person would ask for it.
+    asked = f"{query[:LONGEST_ARGUMENT].rstrip(' ?')}?"
     heading = "The closest matches, best first:" if facts else "Nothing matches."
-    return section([heading, *leading(_quotes(memory, facts), ROOM)])
+    return section([heading, *leading(_quotes(memory, facts, asked), ROOM)])
 
 
 def _list_dates(memory: "EntityMemory", first: str, last: str, skip: int) -> str:
@@ -154,13 +166,15 @@ def _describe(entity: Entity) -> str:
     return f"About {safe_name(entity.name)} ({entity.kind or entity.type}{also}):"
 
 
-def _quotes(memory: "EntityMemory", facts: Iterable[Fact]) -> Iterator[str]:
-    return (_quote(fact, memory.message(fact.message_id).speaker) for fact in facts)
+def _quotes(memory: "EntityMemory", facts: Sequence[Fact], asked: str = "") -> Iterator[str]:
+    facts = facts[:MOST_LINES]
+    for fact, text in zip(facts, masked(memory, [f.text for f in facts], asked), strict=True):
+        yield _quote(fact, text, memory.message(fact.message_id))
 
 
-def _quote(fact: Fact, speaker: str | None) -> str:
-    who = safe_name(speaker or "The user")
-    line = f'- {who} said on {fact.at.date()}: "{shorten(inert(fact.text), QUOTE_COST)}"'
+def _quote(fact: Fact, text: str, source: Message) -> str:
+    who = "The assistant" if source.role == "assistant" else safe_name(source.speaker or "The user")
+    line = f'- {who} said on {fact.at.date()}: "{shorten(inert(text), QUOTE_COST)}"'
     if fact.days:
         line += f" (date: {iso_days(fact.days)})"
     if not fact.current:

@@ -3,12 +3,18 @@
 import hmac
 import json
 import secrets
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from memory.errors import InputError
-from memory.integrations.lookups import QUOTE_COST, ROOM, claim_line, subject_without_entity
+from memory.integrations.lookups import (
+    MOST_LINES,
+    QUOTE_COST,
+    ROOM,
+    claim_line,
+    masked,
+    subject_without_entity,
+)
 from memory.recall.summary.budget import leading, shorten
 from memory.recall.summary.marking import inert, safe_name, section
 from memory.records import Claim, Entity
@@ -18,7 +24,6 @@ if TYPE_CHECKING:
     from memory import EntityMemory
 
 THREAD = "mcp"
-MOST_MESSAGES = 20  # that one quote may erase
 
 
 class Assistant:
@@ -87,23 +92,33 @@ class Assistant:
                 self._memory.retract(claim.id)
         return f"Corrected. Now held:\n{_listed(self._memory.claims(id))}"
 
-    def forget(self, name: str = "", quote: str = "", confirmation: str = "") -> str:
+    def forget(
+        self, name: str = "", topic: str = "", confirmation: str = "", keep: Sequence[int] = ()
+    ) -> str:
         """Erase for good, when the user asks. The first call only shows what would go.
 
         Args:
             name: A person, place or organization, to erase each sentence about them.
-            quote: Instead of a name: exact words, to erase each message that holds them.
+            topic: Instead of a name: what else to erase, such as "my salary".
             confirmation: The code from the first call. Send it only after the user has seen
                 what would go and has said yes.
+            keep: With a topic and the confirmation: the numbers of sentences that are to stay.
         """
-        erasers = self._erasers(name.strip(), inert(quote).strip())
-        going = [sentence for erase in erasers for sentence in erase(dry_run=True)]
-        # The code fits only this list, so nothing goes that was not counted in the first call.
-        shown = json.dumps([name.strip(), quote.strip(), going]).encode()
-        code = hmac.new(self._secret, shown, "sha256").hexdigest()[:8]
+        name, topic = name.strip(), topic.strip()
+        if bool(name) == bool(topic):
+            raise InputError("Give either a name or a topic.")
+        id = self._entity(name).id if name else None
+        going = self._memory.forget(id, dry_run=True) if id else self._memory.sentences_about(topic)
+        if not (id or going):
+            raise InputError("Nothing is stored on that topic. Try other words, or search_memory.")
+        lines = self._numbered(going)
+        if not id:
+            going = going[: len(lines)]  # a match by meaning is a guess, so none goes unseen
+        # The code fits only this list, so nothing goes that the first call did not count.
+        listed = json.dumps([id, going]).encode()
+        code = hmac.new(self._secret, listed, "sha256").hexdigest()[:8]
         if confirmation.strip() == code:
-            return f"Erased. Sentences: {sum(len(erase()) for erase in erasers)}."
-        lines = leading((f'- "{shorten(inert(text), QUOTE_COST)}"' for text in going), ROOM)
+            return f"Erased. Sentences: {len(self._erase(id, going, keep))}."
         if len(lines) < len(going):
             lines.append(f"And {len(going) - len(lines)} more.")
         stale = "That confirmation does not fit what would go now. " if confirmation else ""
@@ -112,18 +127,17 @@ class Assistant:
             f'Show them to the user. If the user says yes, call again with confirmation="{code}".'
         )
 
-    def _erasers(self, name: str, quote: str) -> list[Callable[..., list[str]]]:
-        if bool(name) == bool(quote):
-            raise InputError("Give either a name or a quote.")
-        if name:
-            return [partial(self._memory.forget, self._entity(name).id)]
-        words = quote.casefold()  # compared as the other tools show them
-        ids = [m.id for m in self._memory.messages() if words in inert(m.text).casefold()]
-        if not ids:
-            raise InputError("No message holds those words. Find them with search_memory.")
-        if len(ids) > MOST_MESSAGES:
-            raise InputError(f"{len(ids)} messages hold those words. Quote more of them.")
-        return [partial(self._memory.forget_message, id) for id in ids]
+    def _numbered(self, sentences: list[str]) -> list[str]:
+        texts = enumerate(masked(self._memory, sentences[:MOST_LINES]), 1)
+        return leading((f'{n}. "{shorten(inert(text), QUOTE_COST)}"' for n, text in texts), ROOM)
+
+    def _erase(self, entity_id: str | None, going: list[str], keep: Sequence[int]) -> list[str]:
+        if keep and (entity_id or not all(1 <= number <= len(going) for number in keep)):
+            raise InputError("Nothing was erased. keep takes numbers from the list of a topic.")
+        if entity_id:
+            return self._memory.forget(entity_id)
+        chosen = [text for number, text in enumerate(going, 1) if number not in keep]
+        return self._memory.forget_sentences(chosen) if chosen else []
 
     def _entity(self, name: str) -> Entity:
         found = self._memory.find(name)

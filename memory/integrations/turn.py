@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import dropwhile, takewhile
 from typing import TYPE_CHECKING, Any, Self
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, convert_to_messages
 from langchain_core.runnables import RunnableConfig
 
+from memory.entity_memory import SETTLE_SECONDS
 from memory.errors import InputError
 from memory.integrations.reasoning import without_reasoning
 from memory.integrations.users import context_of, field_of, is_served
@@ -70,8 +70,8 @@ class Turn:
         ]
         pairs += [(said, self.place(said)[1]) for said in self.latest]
         for said, stored in pairs:
-            if stored and not _is_what_remains(stored.text, said.text):
-                self._edit(stored, said.text)
+            if stored and stored.text != said.text:
+                self.memory.edit(stored.id, said.text)  # it brings nothing forgotten back
 
     def recall(self, wait: bool = True) -> str:
         if wait:
@@ -115,12 +115,6 @@ class Turn:
         except InputError:
             return None
 
-    def _edit(self, stored: Message, text: str) -> None:
-        onwards = dropwhile(lambda m: m.id != stored.id, self.memory.messages(stored.thread))
-        for reply in takewhile(lambda m: m.role == "assistant", list(onwards)[1:]):
-            self.memory.forget_message(reply.id)  # it may repeat the old words
-        self.memory.edit(stored.id, text)
-
 
 def thread_of(config: RunnableConfig) -> str:
     thread = config.get("configurable", {}).get("thread_id")
@@ -151,8 +145,10 @@ def speaker_of(message: BaseMessage, user: str) -> str | None:
 def log_reply(memory: "EntityMemory", text: str, at: datetime, thread: str, to: str) -> None:
     """Its id is the same each time, so that it is logged once, and never again after a forget."""
     entry = new_entry(REPLY, text[:LONGEST_TEXT], at, thread, id=_digest(to, "reply", text))
-    with engine_of(memory).store.write(memory.user) as session:
+    engine = engine_of(memory)
+    with engine.store.write(memory.user) as session:
         intake.enter(session, [entry])
+    engine.worker.wake(memory.user, SETTLE_SECONDS)
 
 
 def _messages(state: Any) -> list[BaseMessage]:
@@ -188,15 +184,6 @@ def _said(message: BaseMessage, position: int, thread: str, user: str) -> Said:
     # An over-long text is refused when it is stored, and not in each later turn.
     text = checked_text(text) if len(text) <= LONGEST_TEXT else text
     return Said(key, text, speaker_of(message, user))
-
-
-def _is_what_remains(stored: str, given: str) -> bool:
-    """Whether the two differ only in what was forgotten, which the log holds as spaces."""
-    if stored == given or not stored.strip():
-        return True
-    return len(stored) == len(given) and all(
-        kept in (" ", original) for kept, original in zip(stored, given, strict=True)
-    )
 
 
 def _digest(*parts: str | int) -> str:

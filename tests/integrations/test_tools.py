@@ -64,6 +64,13 @@ def test_search_says_who_spoke(known):
     assert best == '- Tariq said on 2026-03-12: "I adopted a greyhound."'
 
 
+def test_a_secret_is_shown_only_to_a_search_for_it(memory):
+    memory.add("Noor says the door code is 482193.")
+    assert "door code is [secret]" in call(memory, "look_up_entity", name="Noor")
+    assert "door code is [secret]" in call(memory, "search_memory", query="Noor")
+    assert "482193" in call(memory, "search_memory", query="door code")
+
+
 def test_a_range_of_dates_lists_only_what_falls_in_it(known):
     assert "Osaka" in call(known, "list_dates", first="2026-03-16", last="2026-03-22")
     assert "Osaka" not in call(known, "list_dates", first="2026-03-23", last="2026-03-29")
