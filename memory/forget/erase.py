@@ -133,8 +133,8 @@ def _read_again(session: Session, blanked: Sequence[Entry], pipeline: Pipeline) 
     store, deriver = session.derived, pipeline.deriver(session)
     for entries in chunks(blanked, 64):
         readings = {e.seq: found for e in entries if (found := session.cache.reading(e.seq))}
-        cached = {*readings, *session.cache.indexed_among([entry.seq for entry in entries])}
-        batch = Batch(session.user, [entry for entry in entries if entry.seq in cached])
+        held = {*readings, *session.cache.indexed_among([entry.seq for entry in entries])}
+        batch = Batch(session.user, [entry for entry in entries if entry.seq in held])
         pipeline.parse(batch)
         pipeline.index(batch)
         pipeline.save(session, batch, batch.entries)

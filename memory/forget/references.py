@@ -1,6 +1,7 @@
 """Find every sentence that refers to an entity, by name, role or pronoun."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -115,7 +116,7 @@ class _Search:
         links = self._store.links_in([entry.seq])[entry.seq]
         is_free_text = "attribute" in entry.data and entry.data["attribute"] not in VALUE_TYPES
         if is_free_text:
-            return entry.data["attribute"] != NAME
+            return bool(entry.data["attribute"] != NAME)
         return any(self._is_free(link, found[0]) for link in links if link.span.text)
 
     def _is_speaker(self, entry: Entry, is_unread: bool) -> bool:
@@ -155,10 +156,15 @@ class _Search:
         links = self._store.links_in([entry.seq])[entry.seq]
         places = [(link.span.start, link.span.end) for link in own]
         places += self._claimed.get(entry.seq, [])
-        for sentence in sentences(entry.text):
-            inside = [link for link in links if _touch(link, sentence)]
-            is_own = any(start < sentence[1] and sentence[0] < end for start, end in places)
-            if is_own or self._has_loose_end(entry, sentence, inside):
+        every = sentences(entry.text)
+        own_at = {at for place in places for at in _sentences_at(every, *place)}
+        links_at: dict[int, list[Link]] = defaultdict(list)
+        for link in links:
+            for at in _sentences_at(every, link.span.start, link.span.end):
+                links_at[at].append(link)
+        for at, sentence in enumerate(every):
+            inside = links_at[at]
+            if at in own_at or self._has_loose_end(entry, sentence, inside):
                 self._cut(entry, sentence)
             elif any(self._is_someone_else(link) for link in inside):
                 self._focus[entry.thread] = 0
@@ -200,6 +206,11 @@ class _Search:
     def _cut(self, entry: Entry, sentence: Range) -> None:
         self.plan.cut(entry, sentence)
         self._focus[entry.thread] = FOCUS + (entry.kind == MESSAGE)
+
+
+def _sentences_at(every: Sequence[Range], start: int, end: int) -> range:
+    first = bisect_right(every, start, key=lambda sentence: sentence[1])
+    return range(first, bisect_left(every, end, key=lambda sentence: sentence[0]))
 
 
 def _touch(link: Link, offsets: Range) -> bool:
