@@ -73,7 +73,8 @@ def _bears_on(later: LinkedStatement, said: LinkedStatement) -> bool:
         return True
     if not is_change:
         return False
-    if p.DEBT in shared or (old.verb and old.verb in (new.verb, *new.topics) and not old.tense):
+    does_otherwise = tag(p.HINTS, old.verb) in new.tags and said.person == later.person is not None
+    if p.DEBT in shared or (does_otherwise and not old.tense):
         return True
     # "Noor cancelled", "I sold the Volvo": a name is all that it has to go by.
     is_named = names and (not new.topics or names - {said.person, later.person})

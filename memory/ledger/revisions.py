@@ -10,7 +10,7 @@ from heapq import merge
 from itertools import takewhile
 
 from memory.ledger.linked import Change, LinkedStatement
-from memory.ledger.matters import differs, is_open, rivals, same_matter, value_key
+from memory.ledger.matters import GRACE, differs, is_open, rivals, same_matter, value_key
 from memory.ledger.statement_cache import MOST_NEARBY, StatementCache
 from memory.schema import statements as p
 from memory.schema.statements import EventClaim, Ref, tag
@@ -144,11 +144,15 @@ class Revisions:
             for later in self._revising(said, word):
                 ends = [x for x in later.claims(relation) if x.revises and x.word == word]
                 is_theirs = (said.person or said.writer) == (later.person or later.writer)
-                is_old = later.days and later.days[1] < said.entry.at.date()  # "I quit in 2010"
-                is_news = ends and is_theirs and not is_old and later.entry is not said.entry
-                if is_news and (change := _change(later, ends[0])):
+                is_news = later.entry is not said.entry and not _is_old(said, later)
+                if ends and is_theirs and is_news and (change := _change(later, ends[0])):
                     yield (), change
                     break
+
+
+def _is_old(said: LinkedStatement, later: LinkedStatement) -> bool:
+    """ "I quit in 2010" says nothing against what held last week."""
+    return later.days is not None and later.days[1] < said.entry.at.date() - GRACE
 
 
 def _last_words(before: list[LinkedStatement], later: LinkedStatement) -> list[LinkedStatement]:
@@ -169,7 +173,7 @@ def _old_value(said: LinkedStatement, later: LinkedStatement, new: EventClaim) -
     found = rivals(said, later, new)
     if new.relation == p.CANCELS:
         return found[0] if found else None
-    if new.relation != p.WHEN and _are_of_other_days(said, later):
+    if new.relation != p.WHEN and (_are_of_other_days(said, later) or _is_old(said, later)):
         return None
     # Of "$175, or 150 for nonprofits", the first is the rate itself.
     is_plain = len(found) == 1 or (found and new.relation == p.AMOUNT and new.word != "clock")

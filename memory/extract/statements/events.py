@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 from typing import NamedTuple
 
 from memory.extract.dates.repeats import find_repeat
 from memory.extract.statements.clauses import Clause
-from memory.extract.statements.shape import NAMES, Phrase, Word, cue, listed, pattern
-from memory.extract.statements.topics import is_content, is_thing, stem_of
+from memory.extract.statements.shape import NAMES, Phrase, cue, listed, pattern
+from memory.extract.statements.topics import Matter, is_content, is_thing, stem_of
 from memory.schema import statements as p
 from memory.schema.statements import EventClaim
+
+RECENT = timedelta(days=7)
 
 
 class _Value(NamedTuple):
@@ -70,6 +72,8 @@ def _change(phrase: Phrase, value: _Value, values: list[_Value], tense: str) -> 
     at, relation = value.first, value.claim.relation
     moved, kinds = phrase.find("moved"), {other.claim.relation for other in values}
     rivals = sum(other.claim.relation == relation for other in values)
+    if relation == p.AMOUNT and cue("narrowed").match(phrase.after(value.last)):
+        return p.STATED  # "now $5 in Ghent" may be a second price
     if relation == p.WHEN and p.REPEATS in kinds and _follows(phrase, at, "<until>"):
         return p.FINISH
     if moved is not None and at > moved and _follows(phrase, at, "(to|until|till) (the )?$"):
@@ -91,14 +95,14 @@ def cancel_claims(clause: Clause, today: date) -> Iterator[EventClaim]:
     """Its value is the date that is off, if it gives one."""
     phrase = clause.phrase
     at = phrase.find("cancelled")
-    is_cancelled = at is not None and at <= clause.firm
+    is_cancelled = at is not None and at <= clause.firm and not phrase.has("will")
     if is_cancelled and at and phrase.words[at].shape == "cancel":  # not "I need to cancel"
-        is_cancelled = phrase.words[at - 1].shape in ("please", "just", ",")
+        is_cancelled = _follows(phrase, at, "(please|just|,|had to) $")
     if is_cancelled or phrase.has("not_then"):
         # In "I cancelled it yesterday", the date is that of the cancelling.
         last = next((word for word in reversed(phrase.words) if word.shape[0].isalnum()), None)
         days = last.link.span.days if last and last.link and is_cancelled else None
-        is_own = days and days[1] <= today and phrase.has("cancelled_then")
+        is_own = days and today - RECENT <= days[1] <= today and phrase.has("cancelled_then")
         dates = (x for x in phrase.words if x.shape == "D" and not (is_own and x is last))
         yield EventClaim(p.CANCELS, next((word.ref for word in dates), ()))
 
@@ -124,17 +128,35 @@ def habit_claims(clause: Clause, tense: str) -> Iterator[EventClaim]:
 
 
 def _object_claim(phrase: Phrase, at: int, relation: str, change: str) -> Iterator[EventClaim]:
-    run: list[Word] = []
-    for word in phrase.words[at : at + 5]:
-        is_gerund = word.shape.endswith("ing") and is_content(word) and not run
-        if word.shape in ("O", "L") or is_thing(word) or is_gerund:
-            run.append(word)
-        elif word.shape in ("in", "at", "on", "before", "after", "with") and change == p.PAST:
-            return  # "I stopped drinking coffee after lunch" ends less than it names
-        elif run or not (word.shape in listed("articles") or word.token.dep_ == "amod"):
+    words, last = phrase.words, None
+    while at < len(words) and words[at].shape in listed("articles"):
+        at += 1
+    for place, word in enumerate(words[at : at + 3], at):
+        is_gerund = word.shape.endswith("ing") and is_content(word) and place == at
+        if not (word.shape in ("O", "L") or is_thing(word) or is_gerund):
             break
-    if run:
-        yield EventClaim(relation, run[-1].ref, stem_of(run[-1]), change)
+        last = place
+    # "I stopped drinking coffee after lunch" ends less than it names.
+    if last is not None and (change != p.PAST or cue("nothing_more").match(phrase.after(last))):
+        yield EventClaim(relation, words[last].ref, stem_of(words[last]), change)
+
+
+def is_said_of(clause: Clause, matter: Matter) -> bool:
+    """Whether its word of change is said of its matter, and of nothing that only contains it."""
+    phrase, words = clause.phrase, clause.phrase.words
+    at = phrase.find("moved_or_cancelled")
+    inside = [n for n, word in enumerate(words) if matter.place[0] <= word.start < matter.place[1]]
+    if at is None or not inside or at in inside:
+        return True
+    if at < inside[0]:  # "they moved the audit to Friday"
+        return not any(map(is_thing, words[inside[-1] + 1 : inside[-1] + 3]))
+    is_embedded = any(word.is_verb for word in words[: inside[0]]) and not phrase.has("told")
+    return not is_embedded and bool(cue("helpers").match(phrase.between(inside[-1] + 1, at)))
+
+
+def unrevising(claims: list[EventClaim]) -> list[EventClaim]:
+    kept = (claim for claim in claims if claim.relation != p.CANCELS)
+    return [replace(x, change=p.STATED) if x.change == p.NEW else x for x in kept]
 
 
 def put_right(

@@ -114,6 +114,8 @@ def _statement(
         values = events.value_claims(clause, entry.text, entry.at.date(), tense, is_correction)
         # Where a person lives or works is for the ledger to say.
         claims += [x for x in values if not (matter.is_person and x.relation == p.WHERE)]
+    if matter.place and not events.is_said_of(clause, matter):
+        claims = events.unrevising(claims)
     return Statement(
         *(entry.seq, words[0].start, words[-1].end, clause.mood, tuple(claims)),
         lead=(lead[0].start, lead[-1].end) if lead else (),
@@ -147,7 +149,8 @@ def _tags(statement: Statement, clause: Clause, chance: float) -> Iterator[str]:
     is_change = clause.phrase.has("change_word") or any(x.revises for x in statement.claims)
     if is_change or chance >= MAY_REVISE:
         yield p.HINTS
-        yield from [tag(p.HINTS, statement.verb)] if statement.verb else ()
+    if statement.verb and clause.phrase.has("these_days"):
+        yield tag(p.HINTS, statement.verb)
     if is_change or chance >= MAY_REVISE or statement.negated:
         yield from (tag(p.HINTS, topic) for topic in statement.topics)
     is_sequel = clause.phrase.has("second_thought") or not (statement.head or statement.verb)

@@ -28,6 +28,8 @@ def stem_of(word: Word) -> str:
 
 def is_content(word: Word) -> bool:
     is_word = word.shape.islower() and word.shape[0].isalpha() and len(word.shape) > 1
+    if word.shape in listed("narrowing"):  # chat's "w" is tagged as a noun
+        return False
     return is_word and listed("no_topic").isdisjoint((word.shape, word.token.lemma_.lower()))
 
 
@@ -79,8 +81,17 @@ def matter_of(clause: Clause) -> Matter:
     while first and (words[first - 1].shape == "R" or _is_adjective(words[first - 1])):
         first -= 1
     head = tuple(map(stem_of, words[first:stop]))[-MOST_TOPICS:]
+    if _is_moved(clause, words[first]):  # in "moved the party to Ghent", Ghent is the new value
+        goal = (at for at in range(stop, len(words)) if words[at].shape == "to")
+        words = words[: next(goal, None)]
     place = (words[first].start, words[_narrowed(words, stop) - 1].end)
     return Matter(place, head, _owner(words[:first]), is_person)
+
+
+def _is_moved(clause: Clause, word: Word) -> bool:
+    """Whether the word comes after a verb of moving."""
+    at = clause.phrase.find("moved")
+    return at is not None and clause.phrase.words[at].start < word.start
 
 
 def _opens_run(words: Sequence[Word], at: int) -> bool:

@@ -103,6 +103,8 @@ def test_the_reason_names_the_neighbour_and_none_of_the_words():
 
 
 def test_importing_loads_neither_holidays_nor_spacy():
-    code = "import sys, memory.extract.dates; print(sorted({'holidays', 'spacy'} & set(sys.modules)))"
+    code = (
+        "import sys, memory.extract.dates; print(sorted({'holidays', 'spacy'} & set(sys.modules)))"
+    )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert done.stdout.strip() == "[]"
