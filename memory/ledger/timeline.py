@@ -89,7 +89,7 @@ def day_of_birth(words: str) -> date | None:
     """The day that a birthday's value names. With no year, that is the year 4, a leap year."""
     try:
         readings = [
-            parser.parse(words, default, fuzzy=True, dayfirst=day_first, ignoretz=True)
+            parser.parse(words, default=default, fuzzy=True, dayfirst=day_first, ignoretz=True)
             for default, day_first in ((datetime(4, 1, 1), False), (datetime(4, 3, 2), True))
         ]
     except (ValueError, OverflowError):

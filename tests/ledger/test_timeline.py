@@ -99,8 +99,14 @@ def test_a_birthday_comes_every_year():
 
 @pytest.mark.parametrize(
     ("value", "expected"),
-    [("9 March 2019", ["03-09"]), ("Feb 29", ["02-28"]), ("2019-03-09", ["03-09"])]
-    + [("3/4", []), ("in May", []), ("soon", [])],
+    [
+        ("9 March 2019", ["03-09"]),
+        ("Feb 29", ["02-28"]),
+        ("2019-03-09", ["03-09"]),
+        ("3/4", []),
+        ("in May", []),
+        ("soon", []),
+    ],
 )
 def test_a_birthday_in_the_ledger_is_on_it_if_it_names_a_day(value, expected):
     with told("Isla rang.") as memory:

@@ -83,6 +83,12 @@ def at_an_hour(now: Now, repeat: str, clock: Clock) -> str:
     return repeat
 
 
+@rule("REPEAT", "REPEAT until|through DATE:when")
+def until_a_day(now: Now, repeat: str, when: When) -> str | None:
+    days = None if when.ambiguous or "UNTIL" in repeat else when.onward(now.today)
+    return days and f"{repeat};UNTIL={days.last:%Y%m%d}"
+
+
 def find_repeat(text: str, start: int, end: int, today: date) -> tuple[int, int, str] | None:
     """The first recurrence between these offsets: its own offsets, and its rule."""
     if not _MAY_REPEAT.search(text, start, end):
