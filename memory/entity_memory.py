@@ -121,9 +121,11 @@ class EntityMemory:
         self._engine.worker.wake(self._user, SETTLE_SECONDS)
         return entry.id
 
-    def add_reply(self, text: str, at: datetime | None = None, thread: str = "default") -> str:
+    def add_reply(
+        self, text: str, at: datetime | None = None, thread: str = "default", id: str | None = None
+    ) -> str:
         """Log the assistant's words. They can be recalled, but make no claim and no entity."""
-        entry = inputs.new_entry(REPLY, text, at, thread)
+        entry = inputs.new_entry(REPLY, text, at, thread, None, id)
         with self._engine.store.write(self._user) as session:
             intake.enter(session, [entry])
         self._engine.worker.wake(self._user, SETTLE_SECONDS)

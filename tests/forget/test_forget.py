@@ -101,6 +101,15 @@ def test_the_same_message_does_not_come_back(kept):
     assert kept.entities() == kept.messages() == []
 
 
+def test_nor_does_the_same_reply(memory):
+    for _ in range(2):
+        assert memory.add_reply("He is in Gdynia.", id="r1") == "r1"
+    assert texts(memory) == ["He is in Gdynia."]
+    memory.forget_message("r1")
+    memory.add_reply("He is in Gdynia.", id="r1")
+    assert memory.messages() == []
+
+
 def test_a_surviving_pronoun_moves_to_nobody(kept):
     _, gone, last = say(kept, "Oskar is a pilot.", "Casimir is ill.", "He plays oboe.")
     assert kept.mentions(last)[0].entity_id == only(kept, "Casimir").id
