@@ -40,6 +40,7 @@ def state(memory):
         "entities": entities,
         "mentions": [memory.mentions(message.id) for message in memory.messages()],
         "facts": [memory.facts(entity.id, history=True) for entity in entities],
+        "claims": memory.claims(history=True),
         "reviews": memory.reviews(),
     }
 

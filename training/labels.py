@@ -3,7 +3,7 @@
 import re
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 NAME_MARKS = {
@@ -168,6 +168,14 @@ def read_label(conversation: Conversation, line: str) -> None:
         raise ValueError("not a message, a claim or a `by` line")
 
 
+def read_line(conversation: Conversation, line: str) -> None:
+    """Add a message to the conversation, or a label to its last message."""
+    if said := _MESSAGE.fullmatch(line):
+        conversation.append(replace(unmark(said[3]), side=said[1], flags=said[2]))
+    else:
+        read_label(conversation, line)
+
+
 def read(path: Path, faults: list[str] | None = None) -> Iterator[Conversation]:
     """A file's conversations. Given `faults`, it collects them there and goes on."""
     conversation: Conversation = []
@@ -177,12 +185,8 @@ def read(path: Path, faults: list[str] | None = None) -> Iterator[Conversation]:
                 if conversation:
                     yield conversation
                 conversation = []
-            elif said := _MESSAGE.fullmatch(line):
-                message = unmark(said[3])
-                message.side, message.flags = said[1], said[2]
-                conversation.append(message)
             elif line.strip():
-                read_label(conversation, line)
+                read_line(conversation, line)
         except ValueError as error:
             fault = f"{path}:{number}: {error}: {line[:70]}"
             if faults is None:
