@@ -1,5 +1,7 @@
 """Over random talk, everything that states a claim agrees with the ledger."""
 
+import re
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -56,9 +58,14 @@ def test_all_views_agree_and_a_rebuild_changes_nothing(steps):
         }
         summary = memory.context("Who is my boss?").text
         assert [who for who in PEOPLE if f"user's boss is {who}" in summary] == bosses
-        for question, values in (("Who is my boss?", bosses), ("Where do I live?", homes)):
-            answer = memory.ask(question)
-            assert all(value in answer.text for value in values)
-            assert values or not answer.known
+        for question, values, others in (
+            ("Who is my boss?", bosses, PEOPLE),
+            ("Where do I live?", homes, TOWNS),
+        ):
+            # A quote may name anybody; the answer's own words may not.
+            words = re.sub("“.*?”", "", memory.ask(question).text)
+            assert [value for value in others if value in words] == [
+                x for x in others if x in values
+            ]
         memory.rebuild()
         assert memory.claims(history=True) == claims
