@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from memory.lang.sentences import sentences
 from memory.models import pretrained
+from memory.models.priority import give_way
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -61,6 +62,7 @@ def _end_of_first_long_run(piece: str) -> int | None:
 
 
 def _tokenize(nlp: "Language", text: str) -> "Doc":
+    give_way()
     doc = nlp.make_doc(text)
     starts = {start for start, _ in sentences(text)[1:]}
     if starts:

@@ -10,14 +10,25 @@ from memory.ledger.slots import slot_of
 from memory.records import Claim, Entity, Mention
 from memory.runtime import corrections, reviews, views
 from memory.runtime.pipeline import Pipeline
+from memory.runtime.rework import rework
 from memory.schema.ids import opaque_id
 from memory.schema.inputs import checked_name, checked_type, new_entry
 from memory.schema.log import Entry
 from memory.schema.profile import Profile
 from memory.schema.spans import DATE, GIVEN, NAME, SPEAKER
 from memory.store.session import Session
+from memory.store.table import ALL
 
 NAMING_KINDS = (NAME, GIVEN, SPEAKER)
+
+
+def undo(pipeline: Pipeline, user: str) -> str:
+    """All that came after the decision is derived again, which may be much."""
+
+    def latest(session: Session) -> int:
+        return next((decision.seq for decision in session.log.decisions(1)), ALL)
+
+    return rework(pipeline, user, latest, lambda session: Control(session, pipeline).undo())
 
 
 class Control:

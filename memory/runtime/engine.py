@@ -5,26 +5,28 @@ import math
 import threading
 import time
 from collections import OrderedDict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from os import PathLike
 from typing import TYPE_CHECKING
 
 from memory.errors import ResourceError
-from memory.runtime.pipeline import Batch, Pipeline, unchanged
-from memory.runtime.worker import Worker
+from memory.runtime.catch_up import CatchUp
+from memory.runtime.pipeline import BATCH_ENTRIES, Batch, Pipeline, batch_of, unchanged
+from memory.runtime.worker import LONG, Worker
 from memory.schema.extractor import Extractor
 from memory.schema.inputs import checked_text
 from memory.schema.log import Entry
 from memory.settings import Settings
+from memory.store import forks
 from memory.store.database import open_database
-from memory.store.session import Store
+from memory.store.session import Session, Store
 
 if TYPE_CHECKING:
     from memory import EntityMemory
     from memory.recall.search.index import SearchIndex
 
-BATCH_ENTRIES = 64
-BATCH_CHARACTERS = 30_000
+SHORT_ENTRIES, SHORT_CHARACTERS = 8, 4_000  # more is long work, which gives way to others
 BACK_OFF = (0.1, 0.5)  # seconds before each further attempt; then the message is parked
 POLL = 0.05  # seconds between looks at work that another process does
 SERVE_POLL = 0.2
@@ -41,11 +43,38 @@ class Engine:
         self.pipeline = Pipeline(self.store, settings, extractor)
         self.stages = self.pipeline.stages
         self.process: Callable[[Batch], None] = self.pipeline.run
-        self.worker = Worker(self._step)
+        self.worker = Worker(self._step, self.pipeline.stopped)
+        self.catch_up = CatchUp(self.pipeline)
         self.closed = False
         self._suspect_until: dict[str, int] = {}  # by user: a failed batch goes one at a time
         self._indexes: OrderedDict[str, SearchIndex] = OrderedDict()
         self._index_lock = threading.Lock()
+        forks.register(self)
+
+    def before_fork(self) -> None:
+        """The parent goes on as it is."""
+
+    def after_fork(self) -> None:
+        self._indexes, self._index_lock = OrderedDict(), threading.Lock()
+        self.pipeline.after_fork()
+
+    def take_up(self, user: str) -> None:
+        """Start on what was left to do. This loads no model, so that opening stays quick."""
+        with self.store.read(user) as session:
+            is_waiting = session.queue.waiting()[0]
+            is_old = not session.cache.version()
+        if is_waiting:
+            self.worker.wake(user, POLL)
+        if is_old:
+            self.catch_up.start(user)
+
+    def read(self, user: str, wait: bool = True) -> AbstractContextManager[Session]:
+        """A session on what is derived. With `wait`, a small old memory is caught up first."""
+        if wait:
+            self.catch_up.finish_if_small(user)
+        else:
+            self.catch_up.start(user)
+        return self.store.read(user)
 
     @property
     def extractor(self) -> Extractor:
@@ -75,6 +104,8 @@ class Engine:
             return index
 
     def drop_index(self, user: str) -> None:
+        """Let go of all that is held of the user's text."""
+        self.pipeline.drop_text(user)
         with self._index_lock:
             self._indexes.pop(user, None)
 
@@ -83,6 +114,8 @@ class Engine:
     ) -> bool:
         """Wait for the entries queued so far. Without a time-out, trouble is raised."""
         deadline = math.inf if timeout is None else time.monotonic() + timeout
+        if not self.closed:
+            self.catch_up.finish_if_small(user, deadline)
         old_trouble = self.worker.trouble(user)
         with self.store.read(user) as session:
             left, last = session.queue.waiting()
@@ -104,9 +137,12 @@ class Engine:
 
     def serve(self, stop: threading.Event) -> None:
         """Work on every user's queue until told to stop, through any outage of the database."""
-        is_down = False
+        is_down, unseen = False, None
         while not stop.is_set():
             try:
+                unseen = self.store.users() if unseen is None else unseen
+                while unseen and not self.catch_up.worker.users() and not stop.is_set():
+                    self.catch_up.start(unseen.pop())
                 for user in self.store.users_with_work():
                     self.worker.wake(user)
                 is_down = False
@@ -115,7 +151,7 @@ class Engine:
                     logging.getLogger("memory").warning("%s Trying again.", error)
                 is_down = True
             stop.wait(SERVE_POLL)
-        self.worker.stop(self.settings.wait)
+        self._stop(self.settings.wait)
 
     def close(self, finish: bool = True) -> None:
         if self.closed:
@@ -127,10 +163,14 @@ class Engine:
         except ResourceError as error:
             logging.getLogger("memory").warning("%s Queued work is kept for the next start.", error)
         finally:
-            self.worker.stop(self.settings.wait if finish else 1.0)
+            self._stop(self.settings.wait if finish else 1.0)
             self.database.close()
 
-    def _step(self, user: str) -> float | None:
+    def _stop(self, timeout: float) -> None:
+        for worker in (self.worker, self.catch_up.worker):
+            worker.stop(timeout)
+
+    def _step(self, user: str, may_take_long: bool) -> float | None:
         with self.database.claim(user) as is_claimed:
             with self.store.read(user) as session:
                 head = session.queue.head(2 * BATCH_ENTRIES)
@@ -143,6 +183,9 @@ class Engine:
             is_suspect = attempts or first.seq <= self._suspect_until.get(user, 0)
             queued = [first] if is_suspect else [entry for entry, _ in head]
             entries = batch_of(queued)
+            size = sum(len(entry.text) for entry in entries)
+            if not may_take_long and (len(entries) > SHORT_ENTRIES or size > SHORT_CHARACTERS):
+                return LONG
             rest = queued[len(entries) :]
             try:
                 self.process(Batch(user, entries, rest and batch_of(rest)))
@@ -171,16 +214,6 @@ class Engine:
             *(entry.id, cause),
         )
         return 0
-
-
-def batch_of(entries: Sequence[Entry]) -> list[Entry]:
-    """The first entries, as many as make one batch."""
-    batch, room = [entries[0]], BATCH_CHARACTERS - len(entries[0].text)
-    for entry in entries[1:BATCH_ENTRIES]:
-        if (room := room - len(entry.text)) < 0:
-            break
-        batch.append(entry)
-    return batch
 
 
 def engine_of(memory: "EntityMemory") -> Engine:

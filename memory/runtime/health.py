@@ -6,7 +6,7 @@ from typing import Any
 from memory.extract.dictionary import is_dictionary_word
 from memory.extract.tidy import fold
 from memory.records import Finding
-from memory.runtime import reviews
+from memory.runtime import reviews, versions
 from memory.runtime.derive.linking import RESOLUTION_FAILED
 from memory.schema.log import DECISIONS, MESSAGE, REPLY
 from memory.schema.profile import Profile
@@ -31,6 +31,7 @@ def stats(session: Session) -> dict[str, Any]:
         "resolution_failures": len({x.seq for x in unresolved if x.reason == RESOLUTION_FAILED}),
         "reviews": len(reviews.open_questions(session)),
         "pending": session.queue.waiting()[0] - session.queue.waiting_replies(),
+        "catching_up": versions.left_to_catch_up(session),
         "parked": len(errors),
         "errors": errors,
     }

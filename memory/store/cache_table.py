@@ -45,12 +45,53 @@ class CacheTable(UserTable):
         sql = "SELECT seq FROM em_search WHERE user_id = ? AND seq IN ({})"
         return {seq for (seq,) in self._run_in(sql, seqs)}
 
-    def stale_readings(self, version: str) -> list[int]:
-        return self._stale("em_readings", version)
+    def unindexed_replies(self) -> list[int]:
+        """Those that format 1 logged."""
+        lacks = "NOT EXISTS (SELECT 1 FROM {} x WHERE x.user_id = g.user_id AND x.seq = g.seq)"
+        return self._column(
+            "SELECT seq FROM em_log g WHERE user_id = ? AND kind = 'reply' "
+            f"AND {lacks.format('em_search')} AND {lacks.format('em_queue')} ORDER BY seq"
+        )
 
-    def stale_search_data(self, version: str) -> list[int]:
-        return self._stale("em_search", version)
+    def has_readings(self) -> bool:
+        return bool(self._run("SELECT 1 FROM em_readings WHERE user_id = ? LIMIT 1"))
 
-    def _stale(self, table: str, version: str) -> list[int]:
-        sql = f"SELECT seq FROM {table} WHERE user_id = ? AND version <> ? ORDER BY seq"
-        return self._column(sql, version)
+    def size_since(self, seq: int, limit: int) -> tuple[int, int]:
+        """The number and the characters of the processed messages from here on, up to a limit."""
+        lengths = self._column(
+            "SELECT LENGTH(text) FROM em_readings r JOIN em_log g ON g.user_id = r.user_id "
+            "AND g.seq = r.seq WHERE r.user_id = ? AND r.seq >= ? LIMIT ?",
+            *(seq, limit),
+        )
+        return len(lengths), sum(lengths)
+
+    def reading_versions(self) -> list[str]:
+        return self._versions("em_readings")
+
+    def search_versions(self) -> list[str]:
+        return self._versions("em_search")
+
+    def read_with(self, versions: Collection[str]) -> list[int]:
+        return self._made_with("em_readings", versions)
+
+    def indexed_with(self, versions: Collection[str]) -> list[int]:
+        return self._made_with("em_search", versions)
+
+    def _versions(self, table: str) -> list[str]:
+        sql = f"SELECT DISTINCT version FROM {table} WHERE user_id = ?"
+        return [version for (version,) in self._run(sql)]
+
+    def _made_with(self, table: str, versions: Collection[str]) -> list[int]:
+        sql = f"SELECT seq FROM {table} WHERE user_id = ? AND version IN ({{}})"
+        return sorted(seq for (seq,) in self._run_in(sql, versions))
+
+    def version(self) -> str:
+        """Of the models that the whole memory was last derived with; empty in format 1."""
+        return next(iter(self._versions("em_versions")), "")
+
+    def save_version(self, version: str) -> None:
+        self._run(
+            "INSERT INTO em_versions VALUES (?, ?) "
+            "ON CONFLICT (user_id) DO UPDATE SET version = excluded.version",
+            version,
+        )

@@ -30,8 +30,11 @@ class Connection(Protocol):
 class Database(Protocol):
     name: str  # for errors: never holds a password
     path: Path | None  # of an SQLite file
-    pool: Any  # PostgreSQL's connections, which the checkpointer shares
     blob_type: str
+
+    @property
+    def pool(self) -> Any:
+        """PostgreSQL's connections, which the checkpointer shares. A forked child has its own."""
 
     def read(self) -> AbstractContextManager[Connection]:
         """A consistent view."""

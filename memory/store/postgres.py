@@ -14,7 +14,7 @@ from psycopg.conninfo import conninfo_to_dict
 from psycopg_pool import ConnectionPool
 
 from memory.errors import InputError, ResourceError
-from memory.store import schema
+from memory.store import forks, schema
 from memory.store.database import Connection, Row
 
 POOL_SIZE = 12
@@ -30,6 +30,9 @@ NO_PRIVILEGE = (
     "Open it once, and once after each upgrade, with a role that may create and alter its tables. "
     "Other roles need SELECT, INSERT, UPDATE and DELETE on them."
 )
+
+
+_inherited: list[object] = []
 
 
 class PostgresConnection:
@@ -73,26 +76,38 @@ class Postgres:
             "client_encoding": "utf8",
             "connect_timeout": parts.get("connect_timeout", WAIT_SECONDS),
         }
-        self._writing: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
-        self._guard = threading.Lock()
         # A pool would retry in silence, so the first connection is made directly.
         with self._explained(), psycopg.connect(url, **options) as raw:
             current = schema.is_current(PostgresConnection(raw), self.name)
-        self.pool: ConnectionPool[psycopg.Connection[Row]] = ConnectionPool(
-            url,
-            kwargs=options,
-            min_size=1,
-            max_size=POOL_SIZE,
-            timeout=WAIT_SECONDS,
-            check=self._check,
-            open=True,
-        )
+        self._url, self._options, self._closed = url, options, False
+        self._set_up()
+        forks.register(self)
         try:
             if not current:
                 schema.migrate(self)
         except BaseException:
             self.close()
             raise
+
+    def _set_up(self) -> None:
+        self._writing: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
+        self._guard = threading.Lock()
+        self._pool: ConnectionPool[psycopg.Connection[Row]] = ConnectionPool(
+            self._url,
+            kwargs=self._options,
+            min_size=1,
+            max_size=POOL_SIZE,
+            timeout=WAIT_SECONDS,
+            check=self._check,
+            open=False,
+        )
+
+    @property
+    def pool(self) -> ConnectionPool[psycopg.Connection[Row]]:
+        """Opened on first use, which a forked child may never come to."""
+        if self._pool.closed and not self._closed:
+            self._pool.open()
+        return self._pool
 
     def _check(self, raw: psycopg.Connection[Row]) -> None:
         try:
@@ -116,7 +131,7 @@ class Postgres:
     @contextmanager
     def _transaction(self, begin: bytes) -> Iterator[Connection]:
         # The pool's block commits, or rolls back on an error.
-        with self._explained(), self.pool.connection() as raw:
+        with forks.held_off(), self._explained(), self.pool.connection() as raw:
             raw.execute(begin)
             yield PostgresConnection(raw)
 
@@ -144,4 +159,12 @@ class Postgres:
         """Dead rows are left to the server's own vacuum; see docs/storage.md."""
 
     def close(self) -> None:
-        self.pool.close()
+        self._closed = True
+        self._pool.close()
+
+    def before_fork(self) -> None:
+        """The parent keeps its connections."""
+
+    def after_fork(self) -> None:
+        _inherited.append(self._pool)  # closing it would end the parent's sessions
+        self._set_up()

@@ -110,6 +110,13 @@ class Reader(ClaimTables):
                 self._profiles[id] = load_profile(profile)
         return [self._profiles[id] for id, _ in rows]
 
+    def all_profiles(self) -> list[Profile]:
+        """With the unlisted: roles that were never named, and doubtful or dismissed names."""
+        sql = (
+            "SELECT profile FROM em_entities WHERE user_id = ? ORDER BY last_seq DESC, founded DESC"
+        )
+        return [load_profile(profile) for (profile,) in self._run(sql)]
+
     def founding_order(self) -> dict[str, int]:
         return dict(self._run("SELECT id, founded FROM em_entities WHERE user_id = ?"))
 

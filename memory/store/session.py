@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from memory.models.priority import urgent
 from memory.store.anchor_table import AnchorTable
 from memory.store.cache_table import CacheTable
 from memory.store.database import Connection, Database
@@ -13,7 +14,7 @@ from memory.store.writer import Writer
 
 class Session:
     def __init__(self, connection: Connection, user: str) -> None:
-        self.user = user
+        self.user, self.connection = user, connection
         self.log = LogTable(connection, user)
         self.anchors = AnchorTable(connection, user)
         self.queue = QueueTable(connection, user)
@@ -30,13 +31,17 @@ class Store:
 
     @contextmanager
     def read(self, user: str) -> Iterator[Session]:
-        with self.database.read() as connection:
+        with urgent(), self.database.read() as connection:
             yield Session(connection, user)
 
     @contextmanager
     def write(self, user: str) -> Iterator[Session]:
-        with self.database.write(lock=user) as connection:
+        with urgent(), self.database.write(lock=user) as connection:
             yield Session(connection, user)
+
+    def users(self) -> list[str]:
+        with self.database.read() as connection:
+            return [user for (user,) in connection.run("SELECT user_id FROM em_users")]
 
     def users_with_work(self) -> list[str]:
         with self.database.read() as connection:

@@ -1,16 +1,17 @@
 """SQLite: one writer at a time, with readers beside it."""
 
 import logging
+import os
 import sqlite3
 import threading
 import time
 import uuid
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from memory.errors import ResourceError
-from memory.store import schema
+from memory.store import forks, schema
 from memory.store.database import Connection, Row
 
 OLDEST_VERSION = (3, 35)  # the first with RETURNING
@@ -26,6 +27,14 @@ TROUBLES = {
     sqlite3.SQLITE_CORRUPT: DAMAGED,
     sqlite3.SQLITE_NOTADB: DAMAGED,
 }
+
+# Files that were open as this process was forked. SQLite takes the parent's locks on them for its
+# own, so that what this process wrote would be lost.
+_inherited: list[os.stat_result] = []
+
+
+def is_recent_enough() -> bool:
+    return sqlite3.sqlite_version_info >= OLDEST_VERSION
 
 
 class SqliteConnection:
@@ -53,7 +62,7 @@ class Sqlite:
     blob_type = "BLOB"
 
     def __init__(self, path: Path | None) -> None:
-        if sqlite3.sqlite_version_info < OLDEST_VERSION:
+        if not is_recent_enough():
             raise ResourceError(
                 f"This Python has SQLite {sqlite3.sqlite_version}, and entity-memory needs 3.35 "
                 "or later. Install a newer Python or SQLite, or use PostgreSQL."
@@ -63,9 +72,11 @@ class Sqlite:
         self._idle: list[sqlite3.Connection] = []
         self._writing = threading.Lock()
         self._closed = False
+        forks.register(self)
         try:
-            self._prepare()
-            self._finish_scrub()
+            with forks.held_off():
+                self._prepare()
+                self._finish_scrub()
         except BaseException:
             self.close()
             raise
@@ -92,6 +103,11 @@ class Sqlite:
             ) from error
 
     def _connect(self) -> sqlite3.Connection:
+        if self._is_among(_inherited):
+            raise ResourceError(
+                f"{self.name} was in use when this process was forked, so SQLite can't lock it "
+                f"here. {forks.ADVICE}"
+            )
         raw = sqlite3.connect(
             self.name,
             timeout=BUSY_SECONDS,
@@ -134,13 +150,14 @@ class Sqlite:
     @contextmanager
     def read(self) -> Iterator[Connection]:
         # A database in memory exists on its one connection only.
-        with nullcontext() if self.path else self._writing, self._borrow() as raw:
+        lock = nullcontext() if self.path else self._writing
+        with forks.held_off(), lock, self._borrow() as raw:
             raw.execute("BEGIN")
             yield SqliteConnection(raw)
 
     @contextmanager
     def write(self, lock: str) -> Iterator[Connection]:
-        with self._writing, self._borrow() as raw:
+        with forks.held_off(), self._writing, self._borrow() as raw:
             raw.execute("BEGIN IMMEDIATE")
             yield SqliteConnection(raw)
             raw.commit()
@@ -152,7 +169,7 @@ class Sqlite:
         if self.path is None:
             return
         owed = self._scrub_owed()
-        with self._writing, self._borrow() as raw:
+        with forks.held_off(), self._writing, self._borrow() as raw:
             # Pages keep stray copies of moved rows, which only a rewrite clears.
             raw.execute("VACUUM")
         self._empty_write_ahead_log(BUSY_SECONDS if patience is None else patience)
@@ -178,7 +195,7 @@ class Sqlite:
     def _empty_write_ahead_log(self, patience: float) -> None:
         deadline, before = time.monotonic() + patience, None
         while True:
-            with self._borrow() as raw:
+            with forks.held_off(), self._borrow() as raw:
                 [(_, _, copied)] = raw.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
                 # Writers wait while this one does, so it waits only for readers that move on.
                 wait = 0 if before in (None, copied) else 500
@@ -196,6 +213,24 @@ class Sqlite:
 
     def close(self) -> None:
         self._closed = True
+        self._disconnect()
+
+    def before_fork(self) -> None:
+        if self.path:
+            self._disconnect()
+
+    def after_fork(self) -> None:
+        """Other code may have had a connection of its own to the file."""
+        for descriptor in os.listdir("/dev/fd") if self.path and not self._closed else ():  # noqa: PTH208
+            with suppress(OSError):  # the listing's own is closed by now
+                if self._is_among([file := os.fstat(int(descriptor))]):
+                    _inherited.append(file)
+
+    def _is_among(self, files: Sequence[os.stat_result]) -> bool:
+        path = self.path
+        return any(path and path.exists() and os.path.samestat(path.stat(), x) for x in files)
+
+    def _disconnect(self) -> None:
         idle, self._idle = self._idle, []
         for raw in idle:
             raw.close()

@@ -56,7 +56,7 @@ def test_acknowledged_messages_survive_kills(db):
 
 
 def test_a_kill_in_the_middle_of_deriving_leaves_no_half(db):
-    die = "import os, memory.derive.deriver as d; "
+    die = "import os, memory.runtime.derive.deriver as d; "
     die += "d.read_statements = lambda *_: os.kill(os.getpid(), 9)"
     code = WRITER.replace('    memory.add("Ready.", id=f"{tag}-ready")', f"    {die}")
     with start(code, db, "killed", 1) as writer:

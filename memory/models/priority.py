@@ -1,0 +1,71 @@
+"""Let long work pause for calls that somebody is waiting on. Threads share one interpreter."""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+from memory.errors import ResourceError
+
+# In seconds. However busy the process is, long work gets its share.
+LONGEST_PAUSE, LEAST_RUN = 0.1, 0.015
+GAP = 0.003  # one call passes between threads in less than this
+
+
+@dataclass
+class _LongWork:
+    stop: threading.Event
+    runs_until: float = 0.0
+
+
+_long_work: ContextVar[_LongWork | None] = ContextVar("long_work", default=None)
+_urgent: set[object] = set()
+_last_urgent = 0.0
+
+
+@contextmanager
+def long_work(stop: threading.Event | None) -> Iterator[None]:
+    """Inside, `give_way` pauses, and it raises once `stop` is set. None suspends both."""
+    token = _long_work.set(stop and _LongWork(stop))
+    try:
+        yield
+    finally:
+        _long_work.reset(token)
+
+
+@contextmanager
+def urgent() -> Iterator[None]:
+    """Long work pauses for this block, unless the block is part of some."""
+    global _last_urgent
+    if _long_work.get():
+        yield
+        return
+    _urgent.add(call := object())
+    try:
+        yield
+    finally:
+        _last_urgent = time.monotonic()
+        _urgent.discard(call)
+
+
+def should_give_way() -> bool:
+    """For long work that has to let go of a lock first."""
+    work = _long_work.get()
+    return bool(work and _urgent and time.monotonic() >= work.runs_until)
+
+
+def give_way() -> None:
+    """Call this often in long work, but never while holding a lock that others need."""
+    if (work := _long_work.get()) is None:
+        return
+    if work.stop.is_set():
+        raise ResourceError("This memory is closed. Open it again to use it.")
+    start = now = time.monotonic()
+    while now >= work.runs_until and (_urgent or now - _last_urgent < GAP):
+        if now - start > LONGEST_PAUSE:
+            work.runs_until = now + LEAST_RUN
+            return
+        time.sleep(GAP)
+        now = time.monotonic()
