@@ -21,6 +21,7 @@ class _LongWork:
 
 
 _long_work: ContextVar[_LongWork | None] = ContextVar("long_work", default=None)
+_own_call: ContextVar[object | None] = ContextVar("own_call", default=None)
 _urgent: set[object] = set()
 _last_urgent = 0.0
 
@@ -28,25 +29,32 @@ _last_urgent = 0.0
 @contextmanager
 def long_work(stop: threading.Event | None) -> Iterator[None]:
     """Inside, `give_way` pauses, and it raises once `stop` is set. None suspends both."""
-    token = _long_work.set(stop and _LongWork(stop))
+    call = _own_call.get()
+    tokens = _long_work.set(stop and _LongWork(stop)), _own_call.set(None)
+    _urgent.discard(call)  # or it would pause for itself
     try:
         yield
     finally:
-        _long_work.reset(token)
+        _long_work.reset(tokens[0])
+        _own_call.reset(tokens[1])
+        if call:
+            _urgent.add(call)
 
 
 @contextmanager
 def urgent() -> Iterator[None]:
     """Long work pauses for this block, unless the block is part of some."""
     global _last_urgent
-    if _long_work.get():
+    if _long_work.get() or _own_call.get():
         yield
         return
     _urgent.add(call := object())
+    token = _own_call.set(call)
     try:
         yield
     finally:
         _last_urgent = time.monotonic()
+        _own_call.reset(token)
         _urgent.discard(call)
 
 

@@ -173,7 +173,7 @@ class Engine:
     def _step(self, user: str, may_take_long: bool) -> float | None:
         with self.database.claim(user) as is_claimed:
             with self.store.read(user) as session:
-                head = session.queue.head(2 * BATCH_ENTRIES)
+                head, derived = session.queue.head(2 * BATCH_ENTRIES), session.log.derived_seq()
             if not head:
                 self._suspect_until.pop(user, None)
                 return None
@@ -183,8 +183,7 @@ class Engine:
             is_suspect = attempts or first.seq <= self._suspect_until.get(user, 0)
             queued = [first] if is_suspect else [entry for entry, _ in head]
             entries = batch_of(queued)
-            size = sum(len(entry.text) for entry in entries)
-            if not may_take_long and (len(entries) > SHORT_ENTRIES or size > SHORT_CHARACTERS):
+            if not may_take_long and (first.seq < derived or _is_long(entries)):
                 return LONG
             rest = queued[len(entries) :]
             try:
@@ -214,6 +213,10 @@ class Engine:
             *(entry.id, cause),
         )
         return 0
+
+
+def _is_long(entries: list[Entry]) -> bool:
+    return len(entries) > SHORT_ENTRIES or sum(len(e.text) for e in entries) > SHORT_CHARACTERS
 
 
 def engine_of(memory: "EntityMemory") -> Engine:

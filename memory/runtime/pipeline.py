@@ -50,7 +50,7 @@ class Batch:
 
 
 class Pipeline:
-    """Only the last stage writes, each message in one transaction, so a crash leaves no half of a message."""
+    """Only the last stage writes, whole messages at a time, so a crash leaves no half of one."""
 
     def __init__(self, store: Store, settings: Settings, extractor: Extractor | None) -> None:
         self.store, self.settings = store, settings
