@@ -10,6 +10,7 @@ from memory.runtime import reviews, versions
 from memory.runtime.derive.linking import RESOLUTION_FAILED
 from memory.schema.log import DECISIONS, MESSAGE, REPLY
 from memory.schema.profile import Profile
+from memory.schema.reading import FOREIGN
 from memory.schema.spans import DATE, NAME, PERSON, PRONOUN
 from memory.settings import Settings
 from memory.store.session import Session
@@ -32,6 +33,7 @@ def stats(session: Session) -> dict[str, Any]:
         "reviews": len(reviews.open_questions(session)),
         "pending": session.queue.waiting()[0] - session.queue.waiting_replies(),
         "catching_up": versions.left_to_catch_up(session),
+        "foreign": len(session.derived.tagged(f"stretch:{FOREIGN}")),
         "parked": len(errors),
         "errors": errors,
     }
