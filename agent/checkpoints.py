@@ -8,6 +8,7 @@ import copy
 import hashlib
 import json
 import sqlite3
+import threading
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Self, cast
@@ -26,32 +27,66 @@ from memory import EntityMemory, ResourceError
 from memory.integrations.turn import thread_of
 from memory.integrations.users import Users
 from memory.runtime.engine import engine_of
+from memory.store import forks
 
 # Every checkpoint of a thread is stored under this id, so that a write is also the pruning.
 LATEST = "latest"
 SETUP_LOCK = 0x656D_6378  # any number that this program's processes agree on
 
 
-class Checkpointer(BaseCheckpointSaver[int]):
-    """Wraps LangGraph's own saver for the memory's database."""
+class _Saver:
+    """LangGraph's own saver for the memory's database. A forked child opens its own."""
 
-    def __init__(self, memory: EntityMemory, users: Users) -> None:
-        super().__init__()
+    def __init__(self, memory: EntityMemory) -> None:
+        self._database = engine_of(memory).database
+        self._connection: sqlite3.Connection | None = None
+        self._open: BaseCheckpointSaver[str] | None = None
+        self._opening = threading.Lock()
+        self._is_closed = False
+        forks.register(self)
+
+    @contextmanager
+    def in_use(self) -> Iterator[BaseCheckpointSaver[str]]:
+        with forks.held_off(), _clear_errors():
+            with self._opening:
+                if self._is_closed:
+                    raise ResourceError("This agent is closed. Open it again to use it.")
+                saver = self._open = self._open or self._connect()
+            yield saver
+
+    def _connect(self) -> BaseCheckpointSaver[str]:
         from langgraph.checkpoint.sqlite import SqliteSaver
 
-        self._memory, self._users = memory, users
-        database = engine_of(memory).database
-        self._connection: sqlite3.Connection | None = None
-        self._saver: BaseCheckpointSaver[str]
-        with _clear_errors():
-            if database.pool is not None:
-                self._saver = _postgres_saver(database.pool)
-                return
-            path = database.path or ":memory:"
-            self._connection = sqlite3.connect(path, timeout=30, check_same_thread=False)
-            self._connection.execute("PRAGMA synchronous = NORMAL")  # only the log must be synced
-            self._saver = SqliteSaver(self._connection)
-            self._saver.setup()
+        if self._database.pool is not None:
+            return _postgres_saver(self._database.pool)
+        path = self._database.path or ":memory:"
+        self._connection = sqlite3.connect(path, timeout=30, check_same_thread=False)
+        self._connection.execute("PRAGMA synchronous = NORMAL")  # only the log must be synced
+        saver = SqliteSaver(self._connection)
+        saver.setup()
+        return saver
+
+    def before_fork(self) -> None:
+        if self._connection and self._database.path:  # the child could not lock an open file
+            self._connection.close()
+            self._connection = self._open = None
+
+    def after_fork(self) -> None:
+        if self._connection is None:  # on PostgreSQL, the child has a new pool
+            self._open = None
+
+    def close(self) -> None:
+        self._is_closed = True
+        if self._connection:
+            self._connection.close()
+
+
+class Checkpointer(BaseCheckpointSaver[int]):
+    def __init__(self, memory: EntityMemory, users: Users) -> None:
+        super().__init__()
+        self._memory, self._users, self._saver = memory, users, _Saver(memory)
+        with self._saver.in_use():  # so that its tables are made before the first turn
+            pass
 
     def for_user(self, memory: EntityMemory) -> Self:
         view = copy.copy(self)
@@ -59,12 +94,11 @@ class Checkpointer(BaseCheckpointSaver[int]):
         return view
 
     def close(self) -> None:
-        if self._connection:
-            self._connection.close()
+        self._saver.close()
 
     def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
-        with _clear_errors():
-            found = self._saver.get_tuple(self._keyed(config))
+        with self._saver.in_use() as saver:
+            found = saver.get_tuple(self._keyed(config))
         if found is None:
             return None
         metadata = dict(found.metadata)
@@ -100,8 +134,8 @@ class Checkpointer(BaseCheckpointSaver[int]):
         kept["id"] = LATEST
         kept["channel_values"] = {name: values[name] for name in LASTING_CHANNELS if name in values}
         facts = {name: metadata.get(name) for name in ("source", "step")} | {"id": checkpoint["id"]}
-        with _clear_errors():
-            self._saver.put(self._keyed(config), kept, cast(CheckpointMetadata, facts), {})
+        with self._saver.in_use() as saver:
+            saver.put(self._keyed(config), kept, cast(CheckpointMetadata, facts), {})
         return _addressed(config, checkpoint)
 
     def put_writes(
@@ -115,8 +149,8 @@ class Checkpointer(BaseCheckpointSaver[int]):
 
     def delete_thread(self, thread_id: str) -> None:
         """Deletes this user's row for the thread. The memory keeps what was said in it."""
-        with _clear_errors():
-            self._saver.delete_thread(_key(self._memory.user, str(thread_id)))
+        with self._saver.in_use() as saver:
+            saver.delete_thread(_key(self._memory.user, str(thread_id)))
 
     async def adelete_thread(self, thread_id: str) -> None:
         await asyncio.to_thread(self.delete_thread, thread_id)

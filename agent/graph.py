@@ -17,9 +17,10 @@ from langgraph.graph import START, MessagesState, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
 from agent.built_in import BuiltInResponder
+from agent.corrections import Corrections
 from agent.prompt import Part, build_prompt
 from agent.responders import ModelResponder, Request
-from agent.turn import Turn
+from agent.turn import Piece, Turn
 from memory import EntityMemory, InputError
 from memory.integrations import turn as app
 from memory.integrations.users import Users
@@ -36,6 +37,7 @@ class State(MessagesState, total=False):
     at: datetime
     prompt: Annotated[list[Part], UntrackedValue]  # kept from any other checkpointer too
     behind: bool
+    settled: str  # the whole reply, where the turn was about forgetting and is not stored
 
 
 TurnGraph: TypeAlias = CompiledStateGraph[State, None, MessagesState, MessagesState]
@@ -57,10 +59,13 @@ class _Nodes:
         self._history = history
         self._responder = BuiltInResponder() if model is None else ModelResponder(model, memory)
         self._sends_prompt = model is not None
+        self._corrections = Corrections(has_model=model is not None)
 
     def recall(self, state: State, config: RunnableConfig) -> dict[str, Any]:
         own = self._memory_of(config)
-        entry = _entry(own, state, config)
+        entry, turns = _entry(own, state, config), state.get("turns", 0) + 1
+        if settled := self._corrections.reply(own, entry):
+            return {"turns": turns, "settled": settled}
         if not isinstance(config["configurable"].get("turn"), Turn) and entry.text.strip():
             # A client may send a message again, edited or to have the reply regenerated.
             sent = app.Turn.read(own, state, config)
@@ -69,7 +74,8 @@ class _Nodes:
             entry = _entry(own, state, config, id, stored.at if stored else entry.at)
         behind = not own.flush(own.settings.wait)
         return {
-            "turns": state.get("turns", 0) + 1,
+            "turns": turns,
+            "settled": "",
             "message_id": entry.id,
             "at": entry.at,
             "prompt": self._prompt(own, entry) if self._sends_prompt else [],
@@ -78,13 +84,16 @@ class _Nodes:
 
     def remember(self, state: State, config: RunnableConfig) -> None:
         own, turn = self._memory_of(config), _turn(config)
-        if not turn.is_stored:
+        if not (turn.is_stored or state.get("settled")):
             entry = _entry(own, state, config, state["message_id"], state["at"])
             own.submit(entry.text, entry.at, entry.thread, entry.speaker, entry.id)
             turn.is_stored = True
 
     def respond(self, state: State, config: RunnableConfig) -> dict[str, Any]:
         own, turn = self._memory_of(config), _turn(config)
+        if settled := state.get("settled"):
+            turn.relay((Piece(text) for text in [settled]), first=lambda: None)
+            return {"messages": [AIMessage(settled)]}
         entry = _entry(own, state, config, state["message_id"], state["at"])
         turn.message_id = entry.id
         # A resumed run has lost the prompt, and without a model it is built only to be shown.

@@ -1,5 +1,6 @@
 import asyncio
 import json
+import multiprocessing
 import sqlite3
 import subprocess
 import sys
@@ -14,7 +15,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 from agent import Agent
 from memory import InputError, Settings
 from memory.runtime.engine import engine_of
-from tests.chat_server import Reply
+from tests.chat_server import PATIENCE, Reply
 
 THREAD = {"configurable": {"thread_id": "default"}}
 HELLO = {"messages": [("user", "I met Liesel.")]}
@@ -137,6 +138,27 @@ def test_checkpoints_count_each_users_turns_across_restarts(db):
             agent.for_user(user).graph.get_state(THREAD).values for user in ("kit", "Kit", "bo")
         ]
     assert [values.get("turns") for values in counts] == [2, 1, None]
+
+
+def test_an_agent_that_has_chatted_can_be_forked(db):
+    with Agent(db, "ana") as agent:
+        agent.chat("It rains.")
+        agent.memory.flush()
+        child = multiprocessing.get_context("fork").Process(target=agent.chat, args=["It snows."])
+        child.start()
+        child.join(PATIENCE)
+        child.kill()
+        agent.chat("It hails.")
+        assert agent.graph.get_state(THREAD).values["turns"] == 3
+        assert len(agent.memory.messages()) == 6
+
+
+def test_a_request_to_forget_reaches_neither_the_model_nor_the_log(agent, server):
+    agent.chat("Yevgenia is my tenant.")
+    assert "Yevgenia is my tenant." in agent.chat("Forget Yevgenia.")
+    assert agent.chat("yes") == "Forgotten."
+    assert agent.chat("It rains.") == "Noted."
+    assert len(server.requests) == 2 and "Yevgenia" not in str(agent.memory.messages())
 
 
 def test_checkpoints_hold_no_text_in_any_mode(server, db):
