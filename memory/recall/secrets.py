@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from copy import copy
 from functools import cached_property
 
 from memory.lang import wordlists
@@ -34,6 +35,12 @@ class Secrets:
     ) -> None:
         self._library, self._enabled, self._reach = library, enabled, reach
         self._requests = list(_requests(turn))
+
+    def for_turn(self, turn: str) -> "Secrets":
+        """For another turn, without reading the known secrets again."""
+        other = copy(self)
+        other._requests = list(_requests(turn))
+        return other
 
     def mask(
         self, text: str, stretches: Sequence[Stretch] = (), start: int = 0, end: int | None = None

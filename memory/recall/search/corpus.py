@@ -8,8 +8,16 @@ from numpy.typing import DTypeLike, NDArray
 
 from memory.models.embedder import Vectors
 from memory.recall.search import indexing
-from memory.recall.search.indexing import EVENT, OPENS_PASSAGE, QUESTION, SENTENCE, TERM, SearchData
-from memory.schema.log import Entry
+from memory.recall.search.indexing import (
+    EVENT,
+    OPENS_PASSAGE,
+    PASSAGE_LENGTH,
+    QUESTION,
+    SENTENCE,
+    TERM,
+    SearchData,
+)
+from memory.schema.log import REPLY, Entry
 
 Array = NDArray[Any]
 
@@ -18,6 +26,7 @@ NEWS_WINDOW = 5000  # a term is news unless it is among this many last ones
 SHORTLIST = 2000  # sentences whose similarity is computed in full
 MOST_COPIES = 3  # of the same words by the same speaker; earlier ones are stale
 SHORT_QUESTION = 3  # terms; a longer one tends to tell something too
+SHORT_ANSWER = 4  # terms; a longer one says by itself what it is about
 NOWHERE = -1
 
 
@@ -44,6 +53,7 @@ class Corpus:
         self.last_seq = 0
         self.speakers: dict[str | None, int] = {}
         self._threads: dict[str, tuple[int, float, int]] = {}  # last passage, time, conversation
+        self._asked: dict[str, int] = {}  # the sentence in which the assistant just asked something
 
         self.term, self.term_sentence = Column(TERM), Column(np.int32)
 
@@ -58,6 +68,8 @@ class Corpus:
         self.length, self.news = Column(np.float32), Column(np.float32)  # in terms
         self.asking = Column(np.float32)  # the share of its text that is questions
         self.event = Column(np.bool_)
+        self.reply = Column(np.bool_)  # the assistant's words
+        self.prompt = Column(np.intp)  # of a short answer: the sentence with the question
         self.idle = Column(np.bool_)  # the user's own small talk, or a short question
         self._wording, self.stale = Column(np.int64), Column(np.bool_)
 
@@ -121,12 +133,14 @@ class Corpus:
     def _add_passages(self, entries: Sequence[Entry]) -> None:
         times = [entry.at.timestamp() for entry in entries]
         rows = range(len(self), len(self) + len(entries))
+        is_reply = np.array([entry.kind == REPLY for entry in entries])
         before, conversations = [], []
         for row, entry, time in zip(rows, entries, times, strict=True):
             last, last_time, conversation = self._threads.get(entry.thread, (NOWHERE, time, row))
             if abs(time - last_time) > PAUSE:
                 last, conversation = NOWHERE, row
-            self._threads[entry.thread] = (row, time, conversation)
+            # Replies hang off the chain, so that a long one parts no two messages.
+            self._threads[entry.thread] = (last if entry.kind == REPLY else row, time, conversation)
             before.append(last)
             conversations.append(conversation)
         self.seq.extend([entry.seq for entry in entries])
@@ -137,16 +151,31 @@ class Corpus:
         length, asking = self.length.rows[rows.start :], self.asking.rows[rows.start :]
         is_slight = length <= SHORT_QUESTION * (asking == 1)
         self.idle.extend(is_slight & np.array([entry.speaker is None for entry in entries]))
+        self.reply.extend(is_reply)
+        is_short = (length <= SHORT_ANSWER) & (asking == 0)
+        self.prompt.extend(np.where(is_short, self._prompts(rows, entries), NOWHERE))
         self.conversation.extend(conversations)
         self.before.extend(before)
         self.after.extend([NOWHERE] * len(entries))
-        followed = np.array(before) != NOWHERE
+        followed = (np.array(before) != NOWHERE) & ~is_reply
         self.after.rows[np.array(before)[followed]] = np.array(rows)[followed]
 
+    def _prompts(self, rows: range, entries: Sequence[Entry]) -> list[int]:
+        """For each passage of the user's, the question that ended the reply before it."""
+        ends = [*self.first_sentence.rows[rows.start + 1 :].tolist(), len(self.sentence.rows)]
+        flags, prompts = self.sentence.rows["flags"], []
+        for end, entry in zip(ends, entries, strict=True):
+            asked = self._asked.pop(entry.thread, NOWHERE)
+            prompts.append(NOWHERE if entry.kind == REPLY else asked)
+            if entry.kind == REPLY and flags[end - 1] & QUESTION:
+                self._asked[entry.thread] = end - 1
+        return prompts
+
     def _mark_copies(self, entries: Sequence[Entry], starts: Sequence[int]) -> None:
+        prompts = self.prompt.rows[-len(entries) :].tolist()  # each "yes" says something else
         wordings = [
-            hash((entry.speaker, entry.text[start : start + indexing.PASSAGE_LENGTH]))
-            for entry, start in zip(entries, starts, strict=True)
+            hash((entry.kind, entry.speaker, prompt, entry.text[start : start + PASSAGE_LENGTH]))
+            for entry, start, prompt in zip(entries, starts, prompts, strict=True)
         ]
         self._wording.extend(wordings)
         self.stale.extend([False] * len(wordings))

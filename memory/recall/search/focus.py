@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from memory.recall.search.indexing import PASSAGE_LENGTH, token_terms
-from memory.recall.search.terms import words
+from memory.recall.search.terms import listed, words
 from memory.schema.library import Library, Query
 from memory.schema.links import SELF, Link
 from memory.schema.spans import NAME
@@ -40,6 +40,7 @@ class Focus:
     topics: Sequence[Topic]
     days: Sequence[Days]
     dated: Sequence[int]  # the messages that speak of those days
+    asks_assistant: bool  # it is about what the assistant once said
 
 
 def named_in(query: Query) -> list[str]:
@@ -83,6 +84,20 @@ def read_focus(
         ],
         days=days,
         dated=[seq for first, last in days for seq in library.dated(first, last, MOST_MESSAGES)],
+        asks_assistant=_asks_assistant(query),
+    )
+
+
+def _asks_assistant(query: Query) -> bool:
+    """As in "the one you recommended" and "which did you say"."""
+    doc = query.doc
+    return any(
+        token.lower_ in listed("listener")
+        and (
+            doc[max(0, token.i - 1)].lower_ == "did"
+            or any(other.tag_ in ("VBD", "VBN") for other in doc[token.i + 1 : token.i + 3])
+        )
+        for token in doc
     )
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from memory.models.embedder import Vectors
-from memory.recall.search.corpus import Array, Corpus
+from memory.recall.search.corpus import NOWHERE, Array, Corpus
 from memory.recall.search.focus import Focus
 from memory.recall.search.indexing import QUESTION
 
@@ -22,9 +22,11 @@ CONTENT = 1.0
 EVENT = 0.5
 ASKING = -1.5
 RECENCY = 0.3
+ASSISTANT, ASSISTANT_ASKED_FOR = -2.0, 3.0
 
 SATURATION, LENGTH_BIAS = 1.2, 0.3  # BM25's k1 and b
 LEAST_COSINE = 0.2  # below it, with nothing else in its favour, a passage is no match
+LEAST_PROMPT = 1.0  # the score from which a question brings its short answer along
 TOLD_WITHIN = 7  # days in which an event is usually told
 MOST_TERMS = 24
 ENOUGH_TERMS = 5  # a passage with fewer may be a mere pleasantry
@@ -47,10 +49,17 @@ def score(corpus: Corpus, focus: Focus, vector: Vectors | None) -> Scores:
         np.maximum.at(best, corpus.sentence_passage.rows, cosines)
         matches |= best >= LEAST_COSINE
         passages += MEANING * (best - best.mean())
-        sentences += MEANING * cosines
+        sentences += MEANING * (cosines - best.mean())
+    # "Yes, badly" is about whatever the assistant had asked.
+    answers = np.flatnonzero(corpus.prompt.rows != NOWHERE)
+    prompts = corpus.prompt.rows[answers]
+    passages[answers] = np.maximum(passages[answers], sentences[prompts] - ASKING)
+    answered = answers[sentences[prompts] >= LEAST_PROMPT]
+    matches[answered] = by_keyword[answered] = True
     dated = _dates(corpus, focus)
     asked_for = _speakers(corpus, focus) + dated
     passages += _surroundings(corpus, passages) + asked_for + _worth(corpus)
+    passages += corpus.reply.rows * (ASSISTANT_ASKED_FOR if focus.asks_assistant else ASSISTANT)
     # An answer often shares no word with the question, while the message before it does.
     matches |= (asked_for > 0) | np.append(matches, False)[corpus.before.rows]
     matches &= ~corpus.idle.rows | by_keyword

@@ -20,6 +20,10 @@ def count_tokens(text: str) -> int:
     return -(-cost(text) // QUARTERS)
 
 
+def lines_cost(lines: Iterable[str]) -> int:
+    return sum(cost(line) + 1 for line in lines)
+
+
 def leading(items: Iterable[str], room: int, separator: str = "\n") -> list[str]:
     """The first items, as many as fit with a separator after each."""
     kept = []

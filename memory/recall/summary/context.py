@@ -4,9 +4,13 @@ from collections.abc import Sequence
 
 from memory.ledger.statements import Statements
 from memory.recall.search.index import Hit, SearchIndex
-from memory.recall.summary.budget import QUARTERS, cost, leading, shorten
+from memory.recall.search.terms import listed, terms
+from memory.recall.secrets import Secrets
+from memory.recall.summary.budget import QUARTERS, cost, leading, lines_cost, shorten
+from memory.recall.summary.excerpts import is_own
 from memory.recall.summary.lists import EntityLists, read_list_question
 from memory.recall.summary.marking import FRAME_COST, inert, safe_name, section, weekday
+from memory.recall.summary.profile import UserProfile, read_profile
 from memory.recall.summary.quotes import Quotes
 from memory.recall.summary.subjects import read_subjects
 from memory.records import Context, Fact
@@ -21,6 +25,8 @@ SHORTEST_QUOTE = 24
 LAST_SAID = 2  # sentences that are quoted whatever the turn asks
 CLOSE_TO_BEST = 5.0
 MOST_LISTED = 12  # entities of a list question whose messages are favoured
+MOST_PRECAUTIONS = 8
+MOST_SECRETS = 40  # the last messages whose secrets are masked where they are repeated
 
 # The most that each part may take of the room that is left when its turn comes.
 PENDING_SHARE = 0.6
@@ -28,6 +34,7 @@ PLAIN_LIST_SHARE = 1.0
 LIST_SHARE = 0.2
 SUBJECTS_SHARE = 0.15
 BEST_SHARE = 0.7
+PRECAUTIONS_SHARE = 0.3
 ALL_NAMES_SHARE = 0.7
 INDEX_SHARE = 0.15
 LAST_SAID_SHARE = 0.1
@@ -40,34 +47,51 @@ def build_context(
     room = budget * QUARTERS - cost(today) - 1 - FRAME_COST
     if room < cost(EMPTY) + 1:
         return Context(today if cost(today) <= budget * QUARTERS else "", ())
-    behind, behind_ids = _pending(pending, int(room * PENDING_SHARE))
-    lines, ids = _recalled(query, library, index, room - _cost(behind))
-    if not (lines or pending or index.latest(library, 1) or library.counts()):
+    statements = Statements(library, query.at)
+    secrets = Secrets(library, enabled=index.settings.mask_secrets, reach=MOST_SECRETS)
+    profile = read_profile(statements, secrets, budget)
+    room -= lines_cost(profile.lines)
+
+    secrets = secrets.for_turn(query.text)
+    behind, behind_ids = _pending(pending, secrets, int(room * PENDING_SHARE))
+    quotes = Quotes(statements, secrets, shown=profile.quoted)
+    lines = _recalled(query, statements, index, profile, quotes, secrets, room - lines_cost(behind))
+    if not (lines or profile.lines or pending or index.latest(library, 1) or library.counts()):
         lines = [EMPTY]
-    return Context(f"{today}\n{section([*lines, *behind])}", (*ids, *behind_ids))
+    ids = [quote.entry.id for quote in (*quotes.chosen(), *profile.quoted)]
+    text = "\n".join([*profile.lines, today, section([*lines, *behind])])
+    return Context(text, tuple(dict.fromkeys([*ids, *behind_ids])))
 
 
 def _recalled(
-    query: Query, library: Library, index: SearchIndex, room: int
-) -> tuple[list[str], list[str]]:
-    ledger = Statements(library, query.at)
-    lists, quotes = EntityLists(library), Quotes(library, ledger)
-    subjects = read_subjects(query, library, ledger.ledger)
+    query: Query,
+    statements: Statements,
+    index: SearchIndex,
+    profile: UserProfile,
+    quotes: Quotes,
+    secrets: Secrets,
+    room: int,
+) -> list[str]:
+    library = statements.library
+    subjects = read_subjects(query, library, statements.ledger)
+    lists = EntityLists(library, secrets, subjects.close)
     doubts = leading(subjects.doubts, room)
-    room -= _cost(doubts)
+    room -= lines_cost(doubts)
 
     asked = read_list_question(query, lists.counts)
     share = PLAIN_LIST_SHARE if asked.plain else LIST_SHARE
     room -= lists.add_some(asked.types, int(room * share))
 
-    about = leading(subjects.lines, int(room * SUBJECTS_SHARE))
-    room -= _cost(about)
+    stated = (secrets.mask(line) for line in subjects.lines if line not in profile.lines)
+    about = leading(stated, int(room * SUBJECTS_SHARE))
+    room -= lines_cost(about)
     limit = room // SHORTEST_QUOTE
     related = [*subjects.neighbours, *lists.members(asked.types, MOST_LISTED)]
     # A small model that is shown an old question answers that one.
-    hits = [hit for hit in index.search(query, library, limit, related) if not hit.idle]
+    hits = [hit for hit in index.search(query, library, limit, related, True) if not hit.idle]
     best = [hit for hit in hits if hit.score >= hits[0].score - CLOSE_TO_BEST]
     room -= quotes.add(best, int(room * BEST_SHARE))
+    room -= quotes.add(_precautions(library, index), int(room * PRECAUTIONS_SHARE))
 
     named = [type for type in lists.counts if type != DATE]
     room -= lists.add_all(named, int(room * ALL_NAMES_SHARE))
@@ -78,10 +102,18 @@ def _recalled(
     room -= lists.add_some(named, room)
     room -= quotes.add(index.latest(library, room // SHORTEST_QUOTE), room)
     lists.add_some(list(lists.counts), room)
-    return [*lists.lines(), *about, *quotes.lines(), *doubts], quotes.message_ids()
+    return [*lists.lines(), *about, *quotes.lines(), *doubts]
 
 
-def _pending(pending: Sequence[Entry], room: int) -> tuple[list[str], list[str]]:
+def _precautions(library: Library, index: SearchIndex) -> list[Hit]:
+    """An allergy that the reader missed is too costly to leave to the search."""
+    wanted = {term for word in listed("precautions") for term in terms(word)}
+    hits = index.holding(library, wanted, MOST_PRECAUTIONS)
+    heard = library.heard([hit.seq for hit in hits])
+    return [x for x in hits if x.seq in heard and is_own(heard[x.seq], x.start, x.end)]
+
+
+def _pending(pending: Sequence[Entry], secrets: Secrets, room: int) -> tuple[list[str], list[str]]:
     """The lines and ids of the last unprocessed messages; a long one takes half of what is left."""
     waiting = [entry for entry in pending if entry.text.strip()]
     room -= cost(BEHIND) + 1
@@ -94,7 +126,8 @@ def _pending(pending: Sequence[Entry], room: int) -> tuple[list[str], list[str]]
     for left, entry in reversed(list(enumerate(waiting))):
         speaker = f"{safe_name(entry.speaker)}: " if entry.speaker else ""
         own = (max(room // 2, min(room, SHORTEST_PENDING)) if left else room) - cost(speaker)
-        text, most = inert(entry.text), own - len('- ""\n')
+        most = own - len('- ""\n')
+        text = inert(secrets.mask(entry.text.strip(), end=2 * own))
         if cost(text) > most and most < SHORTEST_PENDING // 2:
             lines += [note] if ids else []
             break
@@ -102,10 +135,6 @@ def _pending(pending: Sequence[Entry], room: int) -> tuple[list[str], list[str]]
         ids.append(entry.id)
         room -= cost(lines[-1]) + 1
     return [BEHIND, *lines[::-1]], ids[::-1]
-
-
-def _cost(lines: Sequence[str]) -> int:
-    return sum(cost(line) + 1 for line in lines)
 
 
 def search_facts(query: Query, library: Library, index: SearchIndex, limit: int) -> list[Fact]:

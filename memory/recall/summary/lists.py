@@ -1,4 +1,4 @@
-"""List the entities by type: all of them while they fit, or the latest and a count."""
+"""List the entities by type: all of them while they fit, or a count and the closest."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from memory.lang import wordlists
 from memory.recall.search.indexing import token_terms
 from memory.recall.search.terms import listed, terms
+from memory.recall.secrets import Secrets
 from memory.recall.summary.budget import cost, leading
 from memory.recall.summary.marking import safe_name, series
 from memory.schema.library import Library, Query
@@ -16,6 +17,7 @@ PLACE_KINDS = ("city", "region", "country")
 LONGEST_QUESTION = 40  # tokens
 SHORTEST_ENTRY = 6  # the cost of a short name and its comma
 USUAL_ENTRY = 14
+CHOICE = 2  # a cut list is chosen from this many times as many of the last mentioned
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,8 +52,9 @@ def read_list_question(query: Query, counts: Mapping[str, int]) -> ListQuestion:
 class EntityLists:
     """One line for each type. Each call lengthens lines, and returns the cost that it added."""
 
-    def __init__(self, library: Library) -> None:
-        self._library = library
+    def __init__(self, library: Library, secrets: Secrets, close: Sequence[str] = ()) -> None:
+        """`close` are the entities in the user's own claims, which a cut list keeps first."""
+        self._library, self._secrets, self._close = library, secrets, close
         counts = library.counts()
         order = dict.fromkeys([*NAMED_TYPES, *sorted(counts, key=lambda type: type == DATE)])
         self.counts = {type: counts[type] for type in order if counts.get(type)}
@@ -104,9 +107,17 @@ class EntityLists:
         if len(names) == count and cost(line := _whole(type, names)) < room:
             self._complete.add(type)
             return line
+        names = self._closest(type, CHOICE * len(names))
         kept = leading(names[: count - 1], room - cost(_cut(type, count, [""])) - 6, ", ")
         line = _cut(type, count, kept)
         return line if cost(line) < room else ""
+
+    def _closest(self, type: str, limit: int) -> list[str]:
+        """The names in the user's life, then those that came up again, then passing mentions."""
+        close = filter(None, map(self._library.profile, self._close))
+        own = [p for p in close if p.is_listed and type in (p.listed_type, p.place_kind)]
+        others = sorted(self._latest(type, limit), key=lambda p: (not p.roles, p.mentions < 2))
+        return [self._name(p) for p in {p.id: p for p in (*own, *others)}.values()]
 
     def _cost(self, types: Sequence[str]) -> int:
         return sum(cost(self._lines[type]) + 1 for type in types if type in self._lines)
@@ -133,7 +144,12 @@ class EntityLists:
         count = self._count(type)
         for done in range(0, count, step):
             latest = self._latest(type, min(done + step, count))
-            yield from (safe_name(profile.name) for profile in latest[done:])
+            yield from map(self._name, latest[done:])
+
+    def _name(self, profile: Profile) -> str:
+        """A code can be taken for a name or a date."""
+        name = profile.name
+        return safe_name(name if name.replace(" ", "").isalpha() else self._secrets.mask(name))
 
 
 def _whole(type: str, names: Sequence[str]) -> str:
@@ -145,8 +161,8 @@ def _whole(type: str, names: Sequence[str]) -> str:
 
 
 def _cut(type: str, count: int, names: Sequence[str]) -> str:
-    latest = f" to the latest {len(names)}: {_series(names)}" if names else ""
-    return f"{count} {_plural(type)} were mentioned. The list is cut{latest}."
+    kept = f" to {len(names)}: {_series(names)}" if names else ""
+    return f"{count} {_plural(type)} were mentioned. The list is cut{kept}."
 
 
 def _series(names: Sequence[str]) -> str:
