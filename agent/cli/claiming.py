@@ -50,7 +50,9 @@ def state(session: Session, words: tuple[str, ...], label: str) -> Result:
     subject_id, word, value = _statement(memory, words)
     attribute, label = (word, label) if word in ATTRIBUTES else (ROLE, word)
     if attribute == ROLE and not label:
-        raise InputError('Give the role\'s word in its place, as in "me sister Imogen", or --label.')
+        raise InputError(
+            'Give the role\'s word in its place, as in "me sister Imogen", or --label.'
+        )
     before = memory.claims(subject_id)
     claim = memory.state(subject_id, attribute, value, label)
     held = {each.id for each in memory.claims(subject_id)}

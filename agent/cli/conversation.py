@@ -14,9 +14,11 @@ from agent import models
 from agent.cli import display
 from agent.cli.operations import GROUPS, OPERATIONS, summary
 from agent.cli.session import BAD_INPUT, OK, Session, is_warming_up, report
+from agent.corrections import FORGOTTEN, QUESTION
 from agent.turn import Turn
 from memory import InputError, ResourceError
-from memory.files.readers.decoding import decode, wide_encoding
+from memory.runtime.engine import engine_of
+from memory.schema.text_files import decode
 
 # "/usr/bin is full" is a message.
 COMMAND = re.compile(r"/([a-zA-Z]+|\?)(?:\s+(.*))?", re.DOTALL)
@@ -35,7 +37,7 @@ KEYS = (
 
 def show_banner(session: Session, stderr: bool = False) -> None:
     out, server = display.console(stderr), models.configured_server(session.model)
-    where = f"  user {session.user}, memory in {session.memory._engine.database.name}"
+    where = f"  user {session.user}, memory in {engine_of(session.memory).database.name}"
     out.print(Text.assemble(("entity-memory", "bold"), display.quiet(where)))
     if server is None:
         out.print(display.plain(NO_MODEL_NOTE, "yellow"))
@@ -76,6 +78,7 @@ def run_command(session: Session, line: str) -> int:
 def say(session: Session, text: str) -> tuple[Turn | None, int]:
     """Run a turn and print its reply. The turn is None if the message was refused."""
     turn, code, failure = None, OK, None
+    was_asked = session.last_turn is not None and session.last_turn.reply.endswith(QUESTION)
     try:
         turn = session.last_turn = session.agent._start(text, session.thread, None, streaming=True)
         with closing(turn.pieces()) as pieces:
@@ -85,8 +88,10 @@ def say(session: Session, text: str) -> tuple[Turn | None, int]:
                 _print_reply(pieces)
     except (InputError, ResourceError) as error:
         code, failure = report(error), str(error)
-    if ASKS_TO_FORGET.match(text):
-        note = "· a message erases nothing: use /forget NAME"
+    if turn and turn.message_id is None and turn.reply == FORGOTTEN:
+        session.drop_text()
+    elif turn and turn.message_id and (was_asked or ASKS_TO_FORGET.match(text)):
+        note = "· nothing was erased; /forget does that"
         display.console(stderr=True).print(display.Hanging(display.quiet(note)))
     if session.json:
         id, reply = (turn.message_id, turn.reply) if turn else (None, "")
@@ -98,7 +103,7 @@ def chat_piped(session: Session, source: BufferedReader) -> int:
     """A message or command a line. A failure stops nothing; the worst one is the exit code."""
     worst = OK
     # A pipe is answered line by line, so that a program can hold a dialogue through it.
-    whole = source.seekable() or wide_encoding(source.peek())
+    whole = source.seekable() or b"\0" in source.peek()
     for number, data in enumerate([source.read()] if whole else source, 1):
         try:
             text = decode(data, "The input" if whole else f"Piped message {number}")

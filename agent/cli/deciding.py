@@ -1,17 +1,13 @@
-"""Operations that record the user's decisions, or forget."""
-
-from collections import Counter
-from collections.abc import Callable
-from functools import partial
+"""Operations that record the user's decisions on who is who."""
 
 import click
 from rich.console import RenderableType
 from rich.text import Text
 
 from agent.cli import lookup
-from agent.cli.display import Hanging, console, count, plain, quiet, typed
+from agent.cli.display import Hanging, count, quiet, typed
 from agent.cli.reading import excerpt
-from agent.cli.session import NO, Result, Session, operation, said
+from agent.cli.session import Result, Session, operation, said
 from memory import InputError
 
 
@@ -130,60 +126,3 @@ def undo(session: Session) -> Result:
     """Take back your latest decision."""
     kind = session.caught_up().undo()
     return said({"undone": kind}, f"Took back the latest decision ({kind}).")
-
-
-@operation()
-@click.argument("name", nargs=-1)
-@click.option("--message", metavar="ID", help="Forget one message.")
-@click.option("--everything", is_flag=True, help="Forget all that this user has said.")
-@click.option("--dry-run", is_flag=True, help="Only show what would go.")
-@click.option("--yes", "-y", is_flag=True, help="Don't ask first.")
-def forget(
-    session: Session,
-    name: tuple[str, ...],
-    message: str | None,
-    everything: bool,
-    dry_run: bool,
-    yes: bool,
-) -> Result:
-    """Erase an entity, a message or everything.
-
-    It shows what will go and asks first. A forget can't be undone.
-    """
-    if [bool(name), message is not None, everything].count(True) != 1:
-        raise InputError("Say what to forget: a name, --message ID or --everything.")
-    what, erase = _target(session, name, message)
-    if dry_run or not yes:
-        going = erase(dry_run=True)
-        preview: list[RenderableType] = [plain(f"Forgetting {what} erases {_amount(going)}.")]
-        for line, times in Counter(() if isinstance(going, int) else going).items():
-            repeats = quiet(f" ({times} times)" if times > 1 else "")
-            preview.append(Hanging(plain(f"  - {line}"), repeats, indent=4))
-        if dry_run:
-            return Result(_erased(going, done=False), preview)
-        console(stderr=True).print(*preview, sep="\n")
-        if not session.confirm("This can't be undone. Go on?"):
-            return said(_erased(going, done=False), "Nothing was forgotten.", NO)
-    session.last_turn, session.commands_typed = None, []
-    gone = erase()
-    return said(_erased(gone, done=True), f"Forgot {_amount(gone)}.")
-
-
-def _target(
-    session: Session, name: tuple[str, ...], message: str | None
-) -> tuple[str, Callable[..., list[str] | int]]:
-    memory = session.caught_up()
-    if name:
-        entity = lookup.entity(memory, name)
-        return entity.name or " ".join(name), partial(memory.forget, entity.id)
-    if message is not None:
-        return "this message", partial(memory.forget_message, lookup.message(memory, message).id)
-    return f"the user {memory.user}", memory.forget_user
-
-
-def _amount(going: list[str] | int) -> str:
-    return count(going, "message") if isinstance(going, int) else count(len(going), "sentence")
-
-
-def _erased(going: list[str] | int, done: bool) -> dict[str, object]:
-    return {"forgotten": done, "messages" if isinstance(going, int) else "sentences": going}

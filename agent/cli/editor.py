@@ -17,7 +17,10 @@ from memory import ResourceError
 
 HISTORY_LENGTH = 400
 LONGEST_NAME = 5  # in words
-TAKE_NAMES = ("show", "why", "confirm", "merge", "split", "rename", "retype", "forget")
+TAKE_NAMES = (
+    *("show", "claims", "why", "state", "retract", "dismiss", "confirm", "merge", "split"),
+    *("rename", "retype", "forget"),
+)
 TAKE_FILES = ("ingest", "export", "import", "graph")
 
 

@@ -1,14 +1,25 @@
-"""Turn what the user typed into the entity, message or review that they mean."""
+"""Turn what the user typed into the entity, claim, message or review that they mean."""
 
 from collections.abc import Sequence
 from difflib import get_close_matches
 from typing import TypeVar
 
+from agent.claims import wording
 from agent.cli.display import short
-from memory import Entity, EntityMemory, InputError, Message, Review
+from memory import Claim, Entity, EntityMemory, InputError, Message, Review
+from memory.lang.stems import words_of
+from memory.schema.claims import NAME
+from memory.schema.links import SELF
 
 SHORTEST_ID = 6
-T = TypeVar("T", Entity, Message, Review)
+LATEST = 50  # how far back to look for the user's latest message
+MOST_CHOICES = 5
+FIRST_PERSON = ("me", "my", "i", "myself")
+T = TypeVar("T", Claim, Entity, Message, Review)
+
+
+class Unknown(InputError):
+    """Nothing fits, as against several."""
 
 
 def entities(memory: EntityMemory, words: Sequence[str]) -> list[Entity]:
@@ -17,7 +28,7 @@ def entities(memory: EntityMemory, words: Sequence[str]) -> list[Entity]:
     if not found:
         near = get_close_matches(name, [entity.name for entity in memory.entities()], 1)
         hint = f'Did you mean "{near[0]}"?' if near else "Give a name, an alias, a role or an id."
-        raise InputError(f'Nothing is known as "{name}". {hint}')
+        raise Unknown(f'Nothing is known as "{name}". {hint}')
     return found
 
 
@@ -26,6 +37,54 @@ def entity(memory: EntityMemory, words: Sequence[str]) -> Entity:
     if len(found) > 1:
         choices = " or ".join(f"{e.name} ({e.type}, {short(e.id)})" for e in found)
         raise InputError(f'"{" ".join(words)}" could be {choices}. Give the full name or the id.')
+    return found[0]
+
+
+def is_user(memory: EntityMemory, words: Sequence[str]) -> bool:
+    """Whether it is "me", or the user's name and nobody else's."""
+    name = " ".join(words).casefold()
+    if name in FIRST_PERSON:
+        return True
+    own = (claim.value.casefold() for claim in memory.claims(SELF) if claim.attribute == NAME)
+    return any(name in (each, each.split()[0]) for each in own) and not memory.find(name)
+
+
+def subject_id(memory: EntityMemory, words: Sequence[str]) -> str:
+    """The user, an entity, or somebody never named of whom there are claims: "my mom"."""
+    if is_user(memory, words):
+        return SELF
+    try:
+        return entity(memory, words).id
+    except Unknown:
+        if id := unnamed_id(memory, words):
+            return id
+        raise
+
+
+def unnamed_id(memory: EntityMemory, words: Sequence[str]) -> str | None:
+    name = " ".join(words).casefold()
+    known = memory.claims(history=True)
+    return next((claim.subject_id for claim in known if claim.subject.casefold() == name), None)
+
+
+def claims(memory: EntityMemory, words: Sequence[str]) -> list[Claim]:
+    """The one with this id, or those that hold all of the words. The current ones come first."""
+    text, known = " ".join(words), memory.claims(history=True)
+    if by_id := _by_prefix(known, text):
+        return by_id
+    wanted = {"your" if word in FIRST_PERSON else word for word in words_of(text)} - {"s"}
+    found = [claim for claim in known if wanted and wanted <= set(words_of(wording(claim)))]
+    return [claim for claim in found if claim.current] or found
+
+
+def claim(memory: EntityMemory, words: Sequence[str]) -> Claim:
+    text, found = " ".join(words), claims(memory, words)
+    if not found:
+        raise Unknown(f'No claim fits "{text}". Give an id or words from the list of claims.')
+    if len(found) > 1:
+        choices = " or ".join(f"{each.id} ({wording(each)})" for each in found[:MOST_CHOICES])
+        more = " or others" if len(found) > MOST_CHOICES else ""
+        raise InputError(f'"{text}" could be {choices}{more}. Give the id.')
     return found[0]
 
 
@@ -46,6 +105,13 @@ def message(memory: EntityMemory, id: str) -> Message:
         if len(found) != 1:
             raise
         return found[0]
+
+
+def latest(memory: EntityMemory, thread: str) -> Message:
+    own = [message for message in memory.messages(thread, limit=LATEST) if message.role == "user"]
+    if not own:
+        raise InputError("This thread has no messages yet. Give a name or an id.")
+    return own[-1]
 
 
 def review(memory: EntityMemory, number_or_id: str) -> Review:

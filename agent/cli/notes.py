@@ -7,6 +7,8 @@ from agent.cli.display import Hanging, console, count, plain, quiet, typed
 from memory import EntityMemory
 from memory.lang.asking import asks
 from memory.lang.sentences import sentences
+from memory.runtime.engine import engine_of
+from memory.schema.reading import FOREIGN
 
 NOTE_WAIT = 1.5  # seconds that the prompt waits to say what was remembered
 MOST_NOTED = 12
@@ -16,7 +18,7 @@ ONLY_ENGLISH = "· only English is read: other languages are stored, but little 
 class Notes:
     def __init__(self, memory: EntityMemory) -> None:
         self._memory = memory
-        self._foreign: int | None = memory.stats().get("foreign", 0)  # None once it is noted
+        self._warned_of_language = False
 
     def show(self, message_id: str) -> None:
         memory, out = self._memory, console()
@@ -28,9 +30,16 @@ class Notes:
             _listed(kind, [plain(claim) for claim in claims], "; ")
         if doubts := sum(mention.action == "review" for mention in memory.mentions(message_id)):
             out.print(quiet(f"· unsure about {count(doubts, 'name')}: see /review"))
-        if self._foreign is not None and memory.stats().get("foreign", 0) > self._foreign:
-            self._foreign = None
+        if not self._warned_of_language and _is_foreign(memory, message_id):
+            self._warned_of_language = True
             out.print(Hanging(quiet(ONLY_ENGLISH)))
+
+
+def _is_foreign(memory: EntityMemory, message_id: str) -> bool:
+    with engine_of(memory).store.read(memory.user) as session:
+        seqs = [entry.seq for entry in session.log.by_id([message_id]).values()]
+        read = session.derived.heard(seqs).values()
+        return any(stretch.kind == FOREIGN for heard in read for stretch in heard.stretches)
 
 
 def _names(memory: EntityMemory, message_id: str) -> list[Text]:

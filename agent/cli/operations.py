@@ -2,16 +2,19 @@
 
 import click
 
-from agent.cli import deciding, reading, upkeep
+from agent.cli import claiming, deciding, erasing, reading, upkeep
+from agent.cli.timeline import timeline
 
 GROUPS: dict[str, list[click.Command]] = {
     "Look": [
-        *(reading.entities, reading.show, reading.timeline, reading.ask, reading.search),
-        *(reading.context, reading.why, reading.messages, reading.thread),
+        *(reading.entities, reading.show, claiming.claims, timeline, reading.ask),
+        *(reading.search, reading.context, reading.why, reading.messages, reading.thread),
     ],
     "Correct": [
+        *(claiming.state, claiming.retract, claiming.dismiss),
         *(deciding.review, deciding.confirm, deciding.reject, deciding.declare, deciding.merge),
-        *(deciding.split, deciding.rename, deciding.retype, deciding.undo, deciding.forget),
+        *(deciding.split, deciding.rename, deciding.retype, deciding.undo),
+        *(erasing.edit, erasing.forget),
     ],
     "Keep up": [
         *(upkeep.ingest, upkeep.export, upkeep.import_, upkeep.graph),

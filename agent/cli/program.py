@@ -16,6 +16,7 @@ import click
 
 from agent import models
 from agent.cli import display
+from agent.cli.mcp import mcp
 from agent.cli.operations import GROUPS, OPERATIONS, summary
 from agent.cli.session import (
     INTERRUPTED,
@@ -32,6 +33,7 @@ from agent.cli.upkeep import FILE
 from agent.extractor import ModelExtractor
 from memory import Extractor, InputError, ResourceError, Settings
 from memory.extract.choose import default_extractor
+from memory.runtime.engine import engine_of
 
 
 def _to_session(context: click.Context, option: click.Parameter, value: object) -> None:
@@ -76,7 +78,7 @@ def chat(context: click.Context) -> None:
 @operation()
 def worker(session: Session) -> Result:
     """Read every user's pending messages until stopped."""
-    engine, stop = session.memory._engine, threading.Event()
+    engine, stop = engine_of(session.memory), threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())
     note = f"Working on {engine.database.name}. Ctrl-C stops."
@@ -142,7 +144,7 @@ class Program(click.Group):
         super().add_command(own, name)
 
     def format_commands(self, context: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, commands in {"Run": [chat, worker, run, evaluate], **GROUPS}.items():
+        for title, commands in {"Run": [chat, worker, mcp, run, evaluate], **GROUPS}.items():
             with formatter.section(title):
                 formatter.write_dl([(str(command.name), summary(command)) for command in commands])
 
@@ -182,5 +184,5 @@ def main(context: click.Context) -> None:
         context.invoke(chat)
 
 
-for _command in (chat, worker, run, evaluate, *OPERATIONS.values()):
+for _command in (chat, worker, mcp, run, evaluate, *OPERATIONS.values()):
     main.add_command(_command)

@@ -1,24 +1,24 @@
 """Operations that look at the memory."""
 
 from collections.abc import Sequence
-from datetime import datetime
 
 import click
 from rich.console import RenderableType
 from rich.text import Text
 
 from agent.cli import lookup
+from agent.cli.claiming import claim_table, explained
 from agent.cli.display import Columns, count, plain, quiet, short, typed
 from agent.cli.session import NO, OK, Result, Session, operation, said
 from agent.prompt import build_prompt
 from memory import Entity, EntityMemory, Fact, InputError, Mention
-from memory.recall.summary.marking import iso_days
+from memory.schema.claims import NAME
 from memory.schema.inputs import checked_label
+from memory.schema.links import SELF
+from memory.schema.spans import PERSON
 
-TYPE_ORDER = {"person": 0, "place": 1, "organization": 2, "date": 4}
+TYPE_ORDER = {"person": 0, "pet": 1, "place": 2, "organization": 3, "date": 5}
 PLURALS = {"people": "person", "cities": "city", "countries": "country"}
-DAY = click.DateTime(["%Y-%m-%d"])
-LATEST = 50  # how far back to look for the user's latest message
 
 
 @operation()
@@ -32,7 +32,7 @@ def entities(session: Session, type: str | None) -> Result:
         found = [entity for entity in found if {entity.type, entity.kind} & meant]
     if not found:
         return said([], f"Nothing of the type {type}." if type else "Nothing is remembered yet.")
-    found.sort(key=lambda entity: (TYPE_ORDER.get(entity.type, 3), entity.type))
+    found.sort(key=lambda entity: (TYPE_ORDER.get(entity.type, 4), entity.type))
     rows = [
         (
             Text.assemble(typed(e.name, e.type), quiet(f" ({also})" if (also := _also(e)) else "")),
@@ -48,44 +48,41 @@ def entities(session: Session, type: str | None) -> Result:
 @operation()
 @click.argument("name", nargs=-1, required=True)
 def show(session: Session, name: tuple[str, ...]) -> Result:
-    """Show an entity's aliases, facts and sources."""
+    """Show an entity's aliases, claims, facts and sources.
+
+    `show me` shows what is known of you.
+    """
     memory = session.caught_up()
     data: list[object] = []
     view: list[RenderableType] = []
-    for entity in lookup.entities(memory, name):
-        facts = memory.facts(entity.id, history=True)
+    for entity in _shown_as(memory, name):
+        facts, claims = memory.facts(entity.id, history=True), memory.claims(entity.id, True)
         relations = memory.relations(entity.id)
-        data.append({"entity": entity, "facts": facts, "relations": relations})
+        data.append({"entity": entity, "facts": facts, "relations": relations, "claims": claims})
         view += [""] if view else []
         view.append(_heading(entity))
         if also := _also(entity):
             view.append(plain(f"Also called {also}"))
-        for relation in sorted(relations, key=lambda relation: not relation.current):
-            owner = (
-                f"{memory.entity(relation.subject_id).name}'s" if relation.subject_id else "Your"
-            )
-            label = relation.label if relation.current else f"former {relation.label}"
-            if other := memory.entity(relation.object_id).name:
-                view.append(plain(f"{owner} {label}: {other}"))
+        if claims:
+            view += ["", claim_table(memory, sorted(claims, key=lambda claim: not claim.current))]
         for title, current in (("Current", True), ("Former", False)):
             if chosen := [fact for fact in facts if fact.current == current]:
                 view += ["", _facts(chosen, title)]
+        if not (claims or facts):
+            view.append(quiet("Nothing is known yet."))
     return Result(data, view)
 
 
-@operation()
-@click.argument("first", type=DAY, required=False, metavar="[FIRST]")
-@click.argument("last", type=DAY, required=False, metavar="[LAST]")
-def timeline(session: Session, first: datetime | None, last: datetime | None) -> Result:
-    """List what happened or is planned, by date.
-
-    FIRST and LAST are days, as YYYY-MM-DD.
-    """
-    facts = session.caught_up().timeline(
-        first.date() if first else None, last.date() if last else None
-    )
-    rows = [(typed(iso_days(f.days), "date"), _fact_text(f)) for f in facts if f.days]
-    return Result(facts, [Columns(rows)]) if rows else said(facts, "Nothing has a date there.")
+def _shown_as(memory: EntityMemory, name: Sequence[str]) -> list[Entity]:
+    if lookup.is_user(memory, name):
+        names = (claim.value for claim in memory.claims(SELF) if claim.attribute == NAME)
+        return [Entity(SELF, "you", next(names, "You"), ())]
+    try:
+        return lookup.entities(memory, name)
+    except lookup.Unknown:
+        if id := lookup.unnamed_id(memory, name):
+            return [Entity(id, PERSON, "", ())]
+        raise
 
 
 @operation(free_text=True)
@@ -137,19 +134,25 @@ def context(session: Session, message: tuple[str, ...]) -> Result:
 @click.argument("name", nargs=-1)
 @click.option("--message", metavar="ID", help="Explain this message's mentions.")
 def why(session: Session, name: tuple[str, ...], message: str | None) -> Result:
-    """Explain why mentions were linked as they were.
+    """Explain a claim, or why mentions were linked.
 
-    Those of the entity NAME, or else of the thread's latest message.
+    NAME is an entity, or a claim's id or words such as "my home". Without it, this explains the
+    thread's latest message.
     """
     memory = session.caught_up()
     if name:
-        entity = lookup.entity(memory, name)
+        if lookup.is_user(memory, name):
+            raise InputError(f"Name a claim, as in {session.spelt('why my home')}.")
+        try:
+            entity = lookup.entity(memory, name)
+        except lookup.Unknown:
+            if not lookup.claims(memory, name):
+                raise
+            return explained(memory, lookup.claim(memory, name))
         title, mentions = _heading(entity), memory.why(entity.id)
     else:
-        own = [m for m in memory.messages(session.thread, limit=LATEST) if m.role == "user"]
-        if not (own or message):
-            raise InputError("This thread has no messages yet. Give a name.")
-        chosen = lookup.message(memory, message) if message else own[-1]
+        thread = session.thread
+        chosen = lookup.message(memory, message) if message else lookup.latest(memory, thread)
         title, mentions = plain(chosen.text, "bold"), memory.mentions(chosen.id)
     rows = [
         (
@@ -205,6 +208,8 @@ def _heading(entity: Entity) -> Text:
     details = f"  {entity.kind or entity.type}, {count(entity.mention_count, 'mention')}"
     name = typed(entity.name or "(not named yet)", entity.type)
     name.stylize("bold")
+    if not entity.mention_count and (entity.id == SELF or not entity.name):
+        return name
     return Text.assemble(name, quiet(f"{details}, id {short(entity.id)}"))
 
 

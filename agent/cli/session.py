@@ -67,14 +67,24 @@ class Session:
         """A command as the user would type it here."""
         return f"/{command}" if self.chatting else f"`entity-memory {command}`"
 
+    def drop_text(self) -> None:
+        self.last_turn, self.commands_typed = None, []
+
     def confirm(self, question: str) -> bool:
-        if not sys.stdin.isatty():
-            raise InputError("Nothing was changed: there is no terminal to ask on. Add --yes.")
+        _need_terminal()
         try:
             return click.confirm(question, err=True)
         except click.Abort:  # Ctrl-C or Ctrl-D
             click.echo(err=True)
             return False
+
+    def prompt(self, question: str, default: str) -> str:
+        _need_terminal()
+        try:
+            return str(click.prompt(question, default, err=True, prompt_suffix=" "))
+        except click.Abort:
+            click.echo(err=True)
+            raise KeyboardInterrupt from None
 
     def __enter__(self) -> Self:
         return self
@@ -82,6 +92,11 @@ class Session:
     def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
         if self._agent:
             self._agent.__exit__(error_type)
+
+
+def _need_terminal() -> None:
+    if not sys.stdin.isatty():
+        raise InputError("Nothing was changed: there is no terminal to ask on. Add --yes.")
 
 
 @dataclass(frozen=True)
