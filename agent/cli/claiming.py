@@ -50,9 +50,7 @@ def state(session: Session, words: tuple[str, ...], label: str) -> Result:
     subject_id, word, value = _statement(memory, words)
     attribute, label = (word, label) if word in ATTRIBUTES else (ROLE, word)
     if attribute == ROLE and not label:
-        raise InputError(
-            'Give the role\'s word in its place, as in "me sister Imogen", or --label.'
-        )
+        raise InputError('A role needs its word, as in "me sister Imogen", or --label WORD.')
     before = memory.claims(subject_id)
     claim = memory.state(subject_id, attribute, value, label)
     held = {each.id for each in memory.claims(subject_id)}

@@ -1,10 +1,11 @@
 """What the page shows, as JSON values. Records refer to each other by their place in a list."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from memory import Entity, EntityMemory, Fact, Mention, Message
+from agent.picture.masking import Masked, masks_of
+from memory import Claim, Entity, EntityMemory, Fact, Mention, Message
 from memory.schema.links import SELF
 from memory.schema.spans import DATE, NAME
 
@@ -16,7 +17,7 @@ def contents_of(memory: EntityMemory) -> dict[str, Any]:
     entities = [YOU, *named]
     facts = {entity.id: memory.facts(entity.id, history=True) for entity in entities}
     mentions = {entity.id: memory.why(entity.id) for entity in named}
-    relations = memory.relations()
+    relations, claims = memory.relations(), memory.claims(history=True)
     events = memory.timeline()
     # Read last, so that a chat going on meanwhile leaves nothing without its message.
     messages = [message for message in memory.messages() if message.role == "user"]
@@ -27,18 +28,24 @@ def contents_of(memory: EntityMemory) -> dict[str, Any]:
     for entity_id, found in mentions.items():
         for mention in found:
             marks[mention.message_id].append((mention, entity_at[entity_id]))
-    return {
-        "user": memory.user,
-        "entities": [
+    with masks_of(memory, messages) as (masked, mask):
+        shown = [_message(message, masked[message.id], marks[message.id]) for message in messages]
+        own = _claims(claims, entity_at, message_at, mask)
+        listed = [
             {
-                "name": entity.name,
+                "name": mask(entity.name),
                 "type": entity.type,
                 "kind": entity.kind,
-                "aliases": entity.aliases,
-                "facts": _facts(facts[entity.id], message_at),
+                "aliases": [mask(alias) for alias in entity.aliases],
+                "claims": own[entity.id],
+                "facts": _facts(facts[entity.id], message_at, masked, mask),
             }
             for entity in entities
-        ],
+        ]
+        dated = _facts([fact for fact in events if fact.days], message_at, masked, mask)
+    return {
+        "user": memory.user,
+        "entities": listed,
         "relations": [
             {
                 "from": entity_at[relation.subject_id or SELF],
@@ -49,15 +56,41 @@ def contents_of(memory: EntityMemory) -> dict[str, Any]:
             for relation in relations
             if {relation.subject_id or SELF, relation.object_id} <= entity_at.keys()
         ],
-        "events": _facts([fact for fact in events if fact.days], message_at),
-        "messages": [_message(message, marks[message.id]) for message in messages],
+        "events": dated,
+        "messages": shown,
     }
 
 
-def _facts(facts: Sequence[Fact], message_at: Mapping[str, int]) -> list[dict[str, Any]]:
+def _claims(
+    claims: Sequence[Claim],
+    entity_at: Mapping[str, int],
+    message_at: Mapping[str, int],
+    mask: Callable[[str], str],
+) -> dict[str, list[dict[str, Any]]]:
+    """By subject. One between two listed entities is also among the relations."""
+    found: dict[str, list[dict[str, Any]]] = defaultdict(list)
+    for claim in sorted(claims, key=lambda claim: not claim.current):
+        found[claim.subject_id or SELF].append(
+            {
+                "label": claim.label or claim.attribute,
+                "value": mask(claim.value),
+                "entity": entity_at.get(claim.value_id or ""),
+                "current": claim.current,
+                "message": message_at.get(claim.message_id),  # none for what the user stated
+            }
+        )
+    return found
+
+
+def _facts(
+    facts: Sequence[Fact],
+    message_at: Mapping[str, int],
+    masked: Mapping[str, Masked],
+    mask: Callable[[str], str],
+) -> list[dict[str, Any]]:
     return [
         {
-            "text": fact.text,
+            "text": mask(masked[fact.message_id].without_secrets(fact.text)),
             "message": message_at[fact.message_id],
             "current": fact.current,
             "until": fact.until and fact.until.date().isoformat(),
@@ -68,22 +101,24 @@ def _facts(facts: Sequence[Fact], message_at: Mapping[str, int]) -> list[dict[st
     ]
 
 
-def _message(message: Message, marks: Sequence[tuple[Mention, int]]) -> dict[str, Any]:
+def _message(
+    message: Message, masked: Masked, marks: Sequence[tuple[Mention, int]]
+) -> dict[str, Any]:
     return {
-        "text": message.text,
+        "text": masked.text,
         "day": message.at.date().isoformat(),
         "time": message.at.strftime("%H:%M"),
         "thread": message.thread,
         "speaker": message.speaker,
         "marks": [
             {
-                "start": _in_utf16(message.text, mention.start),
-                "end": _in_utf16(message.text, mention.end),
+                "start": _in_utf16(masked.text, masked.moved(mention.start)),
+                "end": _in_utf16(masked.text, masked.moved(mention.end)),
                 "entity": entity,
                 "named": mention.kind == NAME,
             }
             for mention, entity in sorted(marks, key=lambda m: (m[0].start, m[0].end))
-            if mention.start >= 0
+            if mention.start >= 0 and not masked.hides(mention.start, mention.end)
         ],
     }
 

@@ -7,6 +7,7 @@ from importlib.resources import files
 from os import PathLike
 from pathlib import Path
 from string import Template
+from tempfile import TemporaryDirectory
 
 from agent.picture.contents import contents_of
 from memory import EntityMemory, InputError
@@ -22,7 +23,12 @@ def write_picture(memory: EntityMemory, path: str | PathLike[str]) -> None:
         raise InputError(f"The picture is a web page, so {path} needs a name that ends in .html.")
     page = render(memory)
     try:
-        target.write_text(page, encoding="utf-8", newline="\n")
+        # A new file takes the old one's place, so that neither its mode nor its readers carry over.
+        with TemporaryDirectory(dir=target.parent, prefix=".picture-") as folder:
+            draft = Path(folder, "draft")
+            draft.touch(0o600)
+            draft.write_text(page, encoding="utf-8", newline="\n")
+            draft.replace(target)
     except OSError as error:
         raise InputError(
             f"Can't write {path}: {error.strerror}. Check that its folder exists and is yours."

@@ -3,8 +3,10 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from memory import Entity, EntityMemory, InputError, Review
+from memory import Claim, Entity, EntityMemory, InputError, Review
 from memory.files.readers.yaml_values import Value
+from memory.schema.claims import ATTRIBUTES, ROLE
+from memory.schema.links import SELF
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +66,34 @@ def _retype(memory: EntityMemory, name: str, type: str) -> None:
     memory.retype(the_entity(memory, name).id, type)
 
 
+def subject_id(memory: EntityMemory, name: str) -> str:
+    return SELF if name.casefold() == SELF else the_entity(memory, name).id
+
+
+def _state(memory: EntityMemory, name: str, word: str, value: str) -> None:
+    attribute, label = (word, "") if word in ATTRIBUTES else (ROLE, word)
+    memory.state(subject_id(memory, name), attribute, value, label)
+
+
+def _retract(memory: EntityMemory, name: str, word: str, value: str) -> None:
+    own = claims_of(memory, name)
+    for claim in own:
+        if word in (claim.attribute, claim.label) and claim.value.casefold() == value.casefold():
+            return memory.retract(claim.id)
+    known = ", ".join(f"{claim.label or claim.attribute} {claim.value}" for claim in own)
+    raise InputError(f"{name} has no {word} {value}. The memory holds: {known or 'nothing'}.")
+
+
+def claims_of(memory: EntityMemory, name: str) -> list[Claim]:
+    """Those of which this is the subject, current and former."""
+    id = subject_id(memory, name)
+    return [claim for claim in memory.claims(id, history=True) if (claim.subject_id or SELF) == id]
+
+
+def _dismiss(memory: EntityMemory, name: str) -> None:
+    memory.dismiss(the_entity(memory, name).id)
+
+
 def _forget(memory: EntityMemory, name: str) -> None:
     memory.forget(the_entity(memory, name).id)
 
@@ -88,6 +118,9 @@ ACTIONS: dict[str, tuple[Callable[..., object], tuple[str, ...]]] = {
     "split": (_split, ("NAME", "FORM")),
     "rename": (_rename, ("NAME", "NEW NAME")),
     "retype": (_retype, ("NAME", "TYPE")),
+    "state": (_state, ("NAME", "ATTRIBUTE", "VALUE")),
+    "retract": (_retract, ("NAME", "ATTRIBUTE", "VALUE")),
+    "dismiss": (_dismiss, ("NAME",)),
     "forget": (_forget, ("NAME",)),
     "forget_message": (_forget_message, ("WORDS",)),
     "undo": (EntityMemory.undo, ()),

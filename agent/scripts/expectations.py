@@ -7,12 +7,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from agent.scripts.actions import the_entity
+from agent.scripts.actions import claims_of, subject_id, the_entity
 from memory import Entity, EntityMemory, InputError
 from memory.files.readers.yaml_values import Value
+from memory.lang.roles import role_of
+from memory.schema.claims import ATTRIBUTES
 from memory.schema.spans import GIVEN
 
-KEYS = ("reply", "summary", "entities", "about", "reviews")
+KEYS = ("reply", "summary", "entities", "about", "reviews", "claims")
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +60,12 @@ def read_expectations(fields: Mapping[str, Value], types: Sequence[str]) -> Iter
             for type, names in _filled(value, types).items():
                 subject = f"the entities of type {type}"
                 yield Expectation(names, subject, partial(_names, type), _exactly(names))
+        elif key == "claims":
+            for name, attributes in _filled(value, None).items():
+                for word, values in _filled(attributes, None).items():
+                    _check_attribute(word, values)
+                    look = partial(_values, name, word)
+                    yield Expectation(values, f"{name}: {word}", look, _exactly(values))
         elif key == "about":
             for name, aspects in _filled(value, None).items():
                 yield from _about(name, aspects)
@@ -72,6 +80,22 @@ def _about(name: str, value: Value) -> Iterator[Expectation]:
         else:
             compare = _words(wanted)
         yield Expectation(wanted, f"{name}: {key}", partial(_aspect, name, key), compare)
+
+
+def _check_attribute(word: str, value: Value) -> None:
+    """A misspelt one would have no values, and so meet an expectation of none."""
+    own = word.removeprefix("former ")
+    if own not in ATTRIBUTES and not role_of(own.rpartition(" ")[2]):
+        raise value.error(f"{own} is neither a role nor one of {', '.join(ATTRIBUTES)}.")
+
+
+def _values(name: str, word: str, seen: Outcome) -> list[str]:
+    own = word.removeprefix("former ")
+    return [
+        claim.value
+        for claim in claims_of(seen.memory, name)
+        if own in (claim.attribute, claim.label) and claim.current == (own == word)
+    ]
 
 
 def _filled(value: Value, known: Sequence[str] | None) -> dict[str, Value]:
@@ -96,12 +120,12 @@ def _label(entity: Entity) -> str:
 
 
 def _aspect(name: str, key: str, seen: Outcome) -> list[str]:
-    entity = the_entity(seen.memory, name)
     if key == "aliases":
-        return list(entity.aliases)
+        return list(the_entity(seen.memory, name).aliases)
     if key == "mentions":
-        return [each.text for each in seen.memory.why(entity.id) if each.kind != GIVEN]
-    facts = seen.memory.facts(entity.id, history=True)
+        mentions = seen.memory.why(the_entity(seen.memory, name).id)
+        return [each.text for each in mentions if each.kind != GIVEN]
+    facts = seen.memory.facts(subject_id(seen.memory, name), history=True)
     return [fact.text for fact in facts if fact.current == (key == "facts")]
 
 

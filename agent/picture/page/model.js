@@ -5,6 +5,7 @@ const { entities, messages, events } = data;
 const you = entities[0];
 
 const BUILT_IN_TYPES = { person: "People", place: "Places", organization: "Organizations" };
+const OTHER_HEADINGS = new Map([["pet", "Pets"]]);
 const CUSTOM_COLOURS = 4;
 // In a message with more names than this, each is joined only to the next.
 const MOST_PAIRED = 5;
@@ -30,7 +31,8 @@ function linkRecords() {
     fact.message = messages[fact.message];
   }
   for (const entity of entities) {
-    const sources = entity.facts.map((fact) => fact.message);
+    for (const claim of entity.claims) Object.assign(claim, { entity: entities[claim.entity], message: messages[claim.message] });
+    const sources = [...entity.facts, ...entity.claims].map((each) => each.message).filter(Boolean);
     entity.messages = [...new Set([...entity.messages, ...sources])].sort(byTime);
   }
 }
@@ -76,7 +78,7 @@ function findTypes() {
     const colour = isBuiltIn ? name : `custom${index % CUSTOM_COLOURS}`;
     const members = named.filter((entity) => entity.type === name);
     for (const entity of members) entity.colour = colour;
-    const heading = isBuiltIn ? BUILT_IN_TYPES[name] : name.replaceAll("_", " ");
+    const heading = isBuiltIn ? BUILT_IN_TYPES[name] : OTHER_HEADINGS.get(name) ?? name.replaceAll("_", " ");
     return { name, colour, heading, count: members.length };
   }).filter((type) => type.count);
 }
@@ -85,7 +87,7 @@ linkRecords();
 const edges = findEdges();
 const types = findTypes();
 const ranked = [
-  ...(you.edges.length || you.facts.length ? [you] : []),
+  ...(you.edges.length || you.facts.length || you.claims.length ? [you] : []),
   ...entities.slice(1).sort((a, b) => b.messages.length - a.messages.length || b.edges.length - a.edges.length),
 ];
 

@@ -70,6 +70,7 @@ function detailOf(entity) {
     html("h2", { tabindex: -1 }, icon(entity.colour), html("bdi", {}, entity.name)),
     html("p", { class: "about" }, about.join(" · ")),
     entity.aliases.length && html("p", { class: "about" }, `Also called ${entity.aliases.join(", ")}`),
+    section("Known", "relations", entity.claims.filter((claim) => !claim.entity), claimRow),
     section("Relations", "relations", relationsOf(entity), (relation) => relationRow(relation, entity)),
     section("Current facts", "facts", facts(true), factRow),
     section("Former facts", "facts former", facts(false), factRow),
@@ -87,6 +88,11 @@ function relationRow(relation, entity) {
   const isOwn = relation.from === entity;
   const words = html("span", { class: "note" }, relationWords(relation) + (isOwn ? "" : " of"));
   return [words, " ", entityLink(isOwn ? relation.to : relation.from)];
+}
+
+function claimRow(claim) {
+  const source = claim.message ? `Said on ${writeDay(claim.message.day)}` : "Stated by you";
+  return [html("span", { class: "note" }, relationWords(claim)), " ", html("bdi", { title: source }, claim.value)];
 }
 
 function factRow(fact) {
