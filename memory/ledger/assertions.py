@@ -133,8 +133,8 @@ class Asserter:
             return words, None
         if claim.attribute in c.VALUE_TYPES or claim.attribute == c.NAME:
             link = next((link for link in self._links(place) if link.span.kind == NAME), None)
-            if link and claim.attribute == c.NAME:
-                return link.span.text, None
+            if claim.attribute == c.NAME:  # the resolver knows whether it is somebody else's
+                return link.span.text if link and link.entity_id == SELF else "", None
             if link is None or _id(link) is None or not _suits(link, claim.attribute):
                 return "", None
             return link.span.text, link

@@ -1,5 +1,6 @@
 """The user is one person: their name, once given, means them and is in no list."""
 
+import re
 from collections.abc import Collection
 
 from memory.ledger.assertions import STATED as SURE
@@ -10,6 +11,8 @@ from memory.schema import claims as c
 from memory.schema import reading as r
 from memory.schema.links import MERGED, SELF
 from memory.schema.spans import NAME, PERSON, Span
+
+_FIRST_PERSON = re.compile(r"(?i)\b(?:i|im|me|my)\b")
 
 
 def link_own_names(state: State, with_roles: Collection[Span]) -> None:
@@ -35,18 +38,24 @@ def link_own_names(state: State, with_roles: Collection[Span]) -> None:
 
 def _gives_it(state: State, span: Span) -> bool:
     reading = state.utterance.reading
-    return any(
+    is_read = any(
         claim.start < span.end and span.start < claim.end and claim.confidence >= SURE
         for claim in reading.claims
         if claim.attribute == c.NAME and claim.stance in (r.HOLDS, r.NEW, r.CORRECTS)
         if not claim.subject and r.voice_at(reading.stretches, claim.start) == r.OWN
     )
+    if not is_read or _FIRST_PERSON.search(state.utterance.entry.text):
+        return is_read
+    # A bare name, as on a contact card, outweighs neither a known person nor the user's own.
+    form, known = form_of(span.text, PERSON), state.ledger.user_name()
+    is_theirs = not known or not set(form.words).isdisjoint(form_of(known, PERSON).words)
+    return is_theirs and not any(p.roles or not p.mentions for p in state.fetch([name_key(form)]))
 
 
 def _take_over_earlier(state: State, form: Form) -> None:
     """Their full name may have come up, in a pasted letter say, before they gave it."""
     for profile in state.fetch([name_key(form)]) if len(form.words) > 1 else ():
         forms = (form_of(text, PERSON) for text in profile.forms)
-        is_stranger = profile.type == PERSON and not (profile.roles or profile.speaker)
+        is_stranger = profile.type == PERSON and profile.mentions and not (profile.roles or profile.speaker)
         if is_stranger and any(other.words == form.words for other in forms):
             state.join_user(profile, "it turned out to be the user's own name")
