@@ -242,6 +242,13 @@ class EntityMemory:
         with self._asking(query, at, thread, thorough=False) as (asked, library):
             return build_context(asked, library, index, budget, library.pending())
 
+    def profile(self) -> str:
+        """What every summary opens with: who the user is, and how they want to be answered."""
+        from memory.recall.summary.profile import profile_text
+
+        with self._read() as session:
+            return profile_text(session.derived, self.settings)
+
     def masked(self, text: str, turn: str = "") -> str:
         """The text with each secret masked, but for one that the turn asks for."""
         from memory.recall.secrets import Secrets
