@@ -53,8 +53,8 @@ def occurrences(said: LinkedStatement, claim: EventClaim, first: date) -> Iterat
     elif told is None:
         return  # "every other Friday" doesn't say which
     rule = rrulestr(claim.word, dtstart=datetime.combine(start, time()))
-    days = takewhile(lambda day: day <= finish, (moment.date() for moment in rule))
-    yield from (day for day in days if day >= first)
+    each = takewhile(lambda day: day <= finish, (moment.date() for moment in rule))
+    yield from (day for day in each if day >= first)
 
 
 def is_called_off(
