@@ -5,13 +5,16 @@ import os
 import tempfile
 from pathlib import Path
 
-from benchmarks import dates, library, many_users, processes, turns
+from benchmarks import dates, forgetting, library, many_users, processes, stalls, turns
 from benchmarks.stores import Stores
 
 RATIOS = {
     "writing": library.writing,
     "turns": turns.turns,
     "growing": library.growing,
+    "stalls": stalls.stalls,
+    "pastes": stalls.pastes,
+    "forgetting": forgetting.forgetting,
     "start-up": processes.start_up,
     "memory": processes.peak_memory,
 }

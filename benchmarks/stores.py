@@ -25,6 +25,10 @@ class Stores:
         self._copies += 1
         return shutil.copyfile(filled, self.scratch / f"copy-{self._copies}.db"), chatter
 
+    def empty(self) -> Path:
+        self._copies += 1
+        return self.scratch / f"empty-{self._copies}.db"
+
     def _fill(self, filled: Path, source: Path, size: int) -> None:
         print(f"Storing {size:,} messages...", file=sys.stderr)
         draft = self.scratch / f"draft-{size}.db"

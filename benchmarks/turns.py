@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 from agent import Agent
 from agent.models import Server
 from benchmarks.chatter import QUESTIONS, SHAPES
-from benchmarks.ratio import Ratio
+from benchmarks.ratio import Ratio, milliseconds
 from benchmarks.stores import USER, Stores
+from memory.models import pretrained
 from tests.chat_server import ChatServer
 
 if TYPE_CHECKING:
@@ -45,17 +46,22 @@ def stand_in_model() -> Iterator["BaseChatModel"]:
 
 def turns(stores: Stores) -> Iterator[Ratio]:
     path, chatter = stores.copy(STORED)
+    nlp = pretrained.load_pipeline(pretrained.DEFAULT_PIPELINE)
     with stand_in_model() as model, Agent(path, USER, model) as agent:
         rows = [
             (
                 *_times(agent.stream(text, at=chatter.at)),
                 *_times(c.text for c in model.stream(text)),
+                milliseconds(nlp, text),
             )
             for text in chatter.take(WARM_UP + TURNS, SHAPES + QUESTIONS)
         ]
-    first, whole, bare_first, bare_whole = map(median, zip(*rows[WARM_UP:], strict=True))
+    first, whole, bare_first, bare_whole, spacy = map(median, zip(*rows[WARM_UP:], strict=True))
     yield Ratio("A turn ÷ the bare model call", whole, bare_whole, 1.12)
     yield Ratio("Time to first token, likewise", first, bare_first, 1.12)
+    yield Ratio(
+        "What memory adds to a turn ÷ bare `en_core_web_md`", whole - bare_whole, spacy, 2.5
+    )
 
 
 def _times(pieces: Iterable[str]) -> tuple[float, float]:
