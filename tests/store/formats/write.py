@@ -1,4 +1,4 @@
-"""Write the fixture of today's format: `python -m tests.core.formats.write`."""
+"""Write the fixture of today's format: `python -m tests.store.formats.write`."""
 
 import sqlite3
 import tempfile
