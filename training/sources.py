@@ -14,6 +14,8 @@ from training.labels import Claim, Conversation, Mark, Message, Words
 
 HERE = Path(__file__).parent
 SLOT = "___"  # names and other words all fit it, so that only the filler tells the label
+# In the public chats, the "assistant" is a second person.
+SIDES = {"user": ">", "assistant": "~", "model": "<"}
 LANGUAGES = "ar ca cs da de el es es fa fi fr he hi hu id it ja ko nl pl pt ro ru sv tr vi zh"
 TITLE = re.compile(
     r"(?i)^(?:\W+|(?:mrs?|ms|miss|dr|prof|professor|sir|uncle|aunt|auntie|coach)\.? +(?=\w))+"
@@ -84,10 +86,23 @@ def public_names(path: Path) -> Iterator[tuple[str, Message]]:
 def public_conversations(data: Path) -> Iterator[Conversation]:
     """Public chats and requests, with this project's labels for them."""
     rows = {r["id"]: r["messages"] for p in data.glob("said-*-train.jsonl") for r in _records(p)}
+    rows |= _voices(data / "voices-train.txt")
     for path in sorted(HERE.glob("public_labels/*.jsonl")):
         for record in _records(path):
             said = rows[record["id"]][record["first"] :]
             yield [_labelled(*pair) for pair in zip(said, record["messages"], strict=False)]
+
+
+def _voices(path: Path) -> dict[str, list[dict[str, str]]]:
+    """Conversations with an assistant, numbered from 0, without that file's own marks."""
+    text = re.sub("[⟦⟧]", "", path.read_text(encoding="utf-8"))
+    return {
+        f"voices-{number}": [
+            {"role": "user" if side == ">" else "model", "text": said.replace("\\n", "\n")}
+            for side, said in re.findall(r"(?m)^([><]) (.*)", block)
+        ]
+        for number, block in enumerate(re.split(r"(?m)^===.*\n", text)[1:])
+    }
 
 
 def _labelled(said: dict[str, str], marks: dict[str, Any]) -> Message:
@@ -96,5 +111,6 @@ def _labelled(said: dict[str, str], marks: dict[str, Any]) -> Message:
         Claim(sign, attribute, Words(*value), *(own and Words(*own) for own in rest))
         for sign, attribute, value, *rest in marks.get("claims", ())
     ]
-    side = ">" if said["role"] == "user" else "~"
-    return Message(said["text"], side, marks.get("flags", ""), names, stretches, claims)
+    authors = [Words(*words) for words in marks.get("authors", ())]
+    side = SIDES[said["role"]]
+    return Message(said["text"], side, marks.get("flags", ""), names, stretches, claims, authors)

@@ -29,7 +29,7 @@ CORPUS_SHARE, SLOT_SHARE = 0.22, 1.5
 EVENTLESS_SHARE = 0.3  # of public chats in which nothing is claimed
 CORPUS_SWAPS, PUBLIC_SWAPS = 0.55, 0.15
 FRAMED, JOINED, FOREIGN = 1100, 600, 250  # conversations that are composed for each round
-ROWS_A_BATCH = 5
+ROWS_A_BATCH = 8
 MASKED, MASK = 0.04, 103  # the share of pieces that are hidden, so that no one word decides
 AVERAGE_EVERY, AVERAGE_DECAY = 10, 0.97  # the shipped weights are a running average
 WARMUP, SAVE_EVERY = 40, 200
@@ -105,7 +105,9 @@ def train(options: argparse.Namespace) -> None:
             group["lr"] = rate * group["pace"]
         pieces, *rest = batch.inputs
         pieces = pieces.masked_fill((torch.rand(pieces.shape) < MASKED) & (pieces > MASK), MASK)
-        found = losses(network(pieces, *rest), batch)
+        with torch.autocast("cpu", torch.bfloat16, enabled=options.bfloat16):
+            scores = network(pieces, *rest)
+        found = losses(scores.float(), batch)
         total = torch.stack([WEIGHTS[head] * loss.sum() for head, loss in found.items()]).sum()
         optimiser.zero_grad()
         torch.autograd.backward(total / (ROWS_A_BATCH * ROW))
@@ -134,6 +136,7 @@ def main() -> None:
     parser.add_argument("--decay", type=float, default=0.7, help="the share of time it falls for")
     parser.add_argument("--names", type=float, default=1.0, help="scales the names-only text")
     parser.add_argument("--frozen", type=int, default=0, help="lower layers to leave as they are")
+    parser.add_argument("--bfloat16", action="store_true", help="faster with avx512_bf16")
     parser.add_argument("--seed", type=int, default=0)
     train(parser.parse_args())
 

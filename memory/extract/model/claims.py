@@ -59,8 +59,8 @@ def _claim(run: Pass, value: range, attribute: str, chance: float) -> ReadClaim:
     role = unsaid if attribute == ROLE else ""
     change = chance * float(stances[_CHANGES].sum())
     return ReadClaim(
-        *(start, end, attribute, stance, round(chance * sure, 3), subject, label, role, echo),
-        change=round(change, 3),
+        *(start, end, attribute, stance, chance * sure, subject, label, role, echo),
+        change=change,
     )
 
 

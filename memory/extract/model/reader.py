@@ -7,6 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
+from memory.extract.model import calibration
+from memory.extract.model.calibration import calibrated
 from memory.extract.model.claims import read_claims
 from memory.extract.model.heads import HEADS, MESSAGE_FLAGS, VOICES
 from memory.extract.model.names import read_names
@@ -19,7 +21,7 @@ from memory.schema.reading import FOREIGN, SECRET, STOPS, ReadClaim, Reading, St
 from memory.schema.spans import PERSON, THING
 
 # Raise this when a change to the code alters what the same weights find.
-REVISION = 3
+REVISION = 4
 # What is less likely than these is not worth keeping. Those who use it set higher bars.
 LEAST_CLAIM, LEAST_FLAG = 0.15, 0.1
 RETYPES = 0.5  # a claim this sure tells the type of the name that is its value
@@ -44,7 +46,10 @@ def read(entry: Entry, before: Sequence[Entry] = (), folder: Path = WEIGHTS) -> 
     flags = sigmoid(opening[HEADS["message_flags"]])
     scores = np.concatenate(parts)
     voices = voice_chances(text, words, scores)
-    found = list(read_names(text, words, scores))
+    found = [
+        replace(name, confidence=calibrated(calibration.NAME, name.confidence, folder))
+        for name in read_names(text, words, scores)
+    ]
     stretches = [
         *read_stretches(text, words, scores, voices),
         *(
@@ -62,7 +67,8 @@ def read(entry: Entry, before: Sequence[Entry] = (), folder: Path = WEIGHTS) -> 
     for claim in claims:
         voice = VOICES.index(voice_at(stretches, claim.start))
         chance = float(voices[bisect_left(starts, claim.start), voice])
-        sure, change = (round(own * chance, 3) for own in (claim.confidence, claim.change))
+        sure = calibrated(calibration.CLAIM, claim.confidence * chance, folder)
+        change = calibrated(calibration.CHANGE, claim.change * chance, folder)
         if max(sure, change) > LEAST_CLAIM:
             voiced.append(replace(claim, confidence=sure, change=change))
     names = _typed([name for name in found if name.type != SECRET], voiced)

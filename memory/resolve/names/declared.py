@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from memory.resolve.names.words import Form, form_of
+from memory.schema.spans import PERSON, PET
 from memory.settings import Settings
 
 
@@ -10,9 +11,9 @@ class Gazetteer:
     """The declared names of one type. A group is a name with its aliases."""
 
     def __init__(self, settings: Settings, type: str) -> None:
-        own = settings.types.get(type)
         declared = [*settings.aliases.items()]
-        if own:
+        # A pet is resolved as a person is.
+        for own in filter(None, map(settings.types.get, [type, *[PET] * (type == PERSON)])):
             declared += [*own.aliases.items(), *((name, ()) for name in own.names)]
         self._groups: dict[str, set[str]] = defaultdict(set)  # by the key of a form
         self._forms: dict[str, list[Form]] = defaultdict(list)  # by group
