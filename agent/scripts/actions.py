@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from memory import Claim, Entity, EntityMemory, InputError, Review
-from memory.files.readers.yaml_values import Value
+from memory.files.yaml_files import Place
 from memory.schema.claims import ATTRIBUTES, ROLE
 from memory.schema.links import SELF
 
@@ -126,14 +126,12 @@ ACTIONS: dict[str, tuple[Callable[..., object], tuple[str, ...]]] = {
     "undo": (EntityMemory.undo, ()),
     "rebuild": (EntityMemory.rebuild, ()),
 }
-KEYS = tuple(ACTIONS)
 
 
-def read_action(fields: Mapping[str, Value]) -> Action | None:
+def read_action(given: Mapping[str, list[str]], place: Place) -> Action | None:
     for key, (perform, parameters) in ACTIONS.items():
-        if key in fields:
-            arguments = fields[key].texts() if parameters else []
-            if len(arguments) != len(parameters):
-                raise fields[key].error(f"write this as {key}: [{', '.join(parameters)}].")
-            return Action(perform, tuple(arguments))
+        if key in given:
+            if len(given[key]) != len(parameters):
+                raise place.at(key).error(f"write this as {key}: [{', '.join(parameters)}].")
+            return Action(perform, tuple(given[key]))
     return None

@@ -3,18 +3,53 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Annotated, TypeVar
+
+from pydantic import BeforeValidator, Field, NonNegativeInt
 
 from agent.scripts.actions import claims_of, subject_id, the_entity
 from memory import Entity, EntityMemory, InputError
-from memory.files.readers.yaml_values import Value
+from memory.files.yaml_files import OneOrMore, Place, Shape, suggest
 from memory.lang.roles import role_of
 from memory.schema.claims import ATTRIBUTES
 from memory.schema.spans import GIVEN
 
-KEYS = ("reply", "summary", "entities", "about", "reviews", "claims")
+T = TypeVar("T")
+Names = OneOrMore[str]
+Some = Annotated[OneOrMore[T], Field(min_length=1)]
+Filled = Annotated[T, BeforeValidator(lambda given: _filled(given))]
+
+
+class _Words(Shape):
+    has: Some[Some[str]] = Field(default=[])
+    lacks: Some[Some[str]] = Field(default=[])
+    matches: Some[re.Pattern[str]] = Field(default=[])
+
+
+Words = Annotated[
+    Filled[_Words], BeforeValidator(lambda v: v if isinstance(v, dict) else {"has": v})
+]
+
+
+class _About(Shape):
+    facts: Words | None = None
+    former: Words | None = None
+    aliases: Names | None = None
+    mentions: NonNegativeInt | None = None
+
+
+class Expected(Shape):
+    """The keys of a step that expect something."""
+
+    reply: Words | None = None
+    summary: Words | None = None
+    entities: Filled[dict[str, Names]] = Field(default={})
+    about: Filled[dict[str, Filled[_About]]] = Field(default={})
+    reviews: Names | None = None
+    claims: Filled[dict[str, Filled[dict[str, Names]]]] = Field(default={})
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +65,7 @@ Compare = Callable[[list[str]], list[str]]
 
 @dataclass(frozen=True, slots=True)
 class Expectation:
-    source: Value
+    source: Place
     subject: str
     look: Look
     compare: Compare
@@ -48,45 +83,45 @@ class Expectation:
         return [*wrong, *(["found:", *(f"| {x}" for x in lines)] if lines else ["found nothing"])]
 
 
-def read_expectations(fields: Mapping[str, Value], types: Sequence[str]) -> Iterator[Expectation]:
-    for key, value in fields.items():
-        if key == "reply":
-            yield Expectation(value, "the reply", lambda seen: [seen.reply], _words(value))
-        elif key == "summary":
-            yield Expectation(value, "the summary", lambda seen: [seen.summary], _words(value))
-        elif key == "reviews":
-            yield Expectation(value, "the review queue", _reviews, _exactly(value))
-        elif key == "entities":
-            for type, names in _filled(value, types).items():
-                subject = f"the entities of type {type}"
-                yield Expectation(names, subject, partial(_names, type), _exactly(names))
-        elif key == "claims":
-            for name, attributes in _filled(value, None).items():
-                for word, values in _filled(attributes, None).items():
-                    _check_attribute(word, values)
-                    look = partial(_values, name, word)
-                    yield Expectation(values, f"{name}: {word}", look, _exactly(values))
-        elif key == "about":
-            for name, aspects in _filled(value, None).items():
-                yield from _about(name, aspects)
+def read_expectations(step: Expected, place: Place, types: Sequence[str]) -> Iterator[Expectation]:
+    at = place.at
+    if step.reply:
+        yield Expectation(at("reply"), "the reply", lambda x: [x.reply], _words(step.reply))
+    if step.summary:
+        yield Expectation(at("summary"), "the summary", lambda x: [x.summary], _words(step.summary))
+    if step.reviews is not None:
+        yield Expectation(at("reviews"), "the review queue", _reviews, _exactly(step.reviews))
+    for type, names in step.entities.items():
+        source, subject = at("entities", type), f"the entities of type {type}"
+        if type not in types:
+            raise source.error(f"there is no type {type!r}. {suggest(type, types)}")
+        yield Expectation(source, subject, partial(_names, type), _exactly(names))
+    for name, attributes in step.claims.items():
+        for word, values in attributes.items():
+            source, look = at("claims", name, word), partial(_values, name, word)
+            _check_attribute(word, source)
+            yield Expectation(source, f"{name}: {word}", look, _exactly(values))
+    for name, about in step.about.items():
+        for key, compare in _comparisons(about):
+            look = partial(_aspect, name, key)
+            yield Expectation(at("about", name, key), f"{name}: {key}", look, compare)
 
 
-def _about(name: str, value: Value) -> Iterator[Expectation]:
-    for key, wanted in _filled(value, ("facts", "former", "aliases", "mentions")).items():
-        if key == "aliases":
-            compare = _exactly(wanted)
-        elif key == "mentions":
-            compare = partial(_same_count, wanted.count())
-        else:
-            compare = _words(wanted)
-        yield Expectation(wanted, f"{name}: {key}", partial(_aspect, name, key), compare)
+def _comparisons(about: _About) -> Iterator[tuple[str, Compare]]:
+    for key, words in (("facts", about.facts), ("former", about.former)):
+        if words:
+            yield key, _words(words)
+    if about.aliases is not None:
+        yield "aliases", _exactly(about.aliases)
+    if about.mentions is not None:
+        yield "mentions", partial(_same_count, about.mentions)
 
 
-def _check_attribute(word: str, value: Value) -> None:
+def _check_attribute(word: str, source: Place) -> None:
     """A misspelt one would have no values, and so meet an expectation of none."""
     own = word.removeprefix("former ")
     if own not in ATTRIBUTES and not role_of(own.rpartition(" ")[2]):
-        raise value.error(f"{own} is neither a role nor one of {', '.join(ATTRIBUTES)}.")
+        raise source.error(f"{own} is neither a role nor one of {', '.join(ATTRIBUTES)}.")
 
 
 def _values(name: str, word: str, seen: Outcome) -> list[str]:
@@ -98,10 +133,10 @@ def _values(name: str, word: str, seen: Outcome) -> list[str]:
     ]
 
 
-def _filled(value: Value, known: Sequence[str] | None) -> dict[str, Value]:
-    if not (fields := value.fields(known)):
-        raise value.error(f"{value.name} expects nothing. Fill it in or leave it out.")
-    return fields
+def _filled(given: object) -> object:
+    if given == {}:
+        raise ValueError("this expects nothing. Fill it in or leave it out.")
+    return given
 
 
 def _reviews(seen: Outcome) -> list[str]:
@@ -133,9 +168,8 @@ def _same_count(wanted: int, found: list[str]) -> list[str]:
     return [] if len(found) == wanted else [f"expected {wanted}, not {len(found)}"]
 
 
-def _exactly(value: Value) -> Compare:
+def _exactly(wanted: list[str]) -> Compare:
     """These names and no others, in any order."""
-    wanted = value.texts()
 
     def compare(found: list[str]) -> list[str]:
         missing = [f"missing: {name}" for name in _without(wanted, found)]
@@ -152,22 +186,13 @@ def _without(names: list[str], others: list[str]) -> Iterator[str]:
             yield name
 
 
-def _words(value: Value) -> Compare:
-    is_short = not isinstance(value.content, dict)
-    fields = {"has": value} if is_short else _filled(value, ("has", "lacks", "matches"))
-    for part in fields.values():
-        if not part.items() or not all(item.items() for item in part.items()):
-            raise part.error(f"{part.name} has an empty list, which checks nothing. Fill it in.")
-    has, lacks, matches = (
-        fields[k].items() if k in fields else [] for k in ("has", "lacks", "matches")
-    )
-    needed = [item.texts() for item in has]
-    banned = [phrase for item in lacks for phrase in item.texts()]
-    patterns = [_pattern(item) for item in matches]
+def _words(words: _Words) -> Compare:
+    banned = [phrase for group in words.lacks for phrase in group]
+    patterns = [re.compile(each.pattern, re.IGNORECASE | re.MULTILINE) for each in words.matches]
 
     def compare(found: list[str]) -> list[str]:
         text = "\n".join(found)
-        absent = [group for group in needed if not any(holds(text, phrase) for phrase in group)]
+        absent = [group for group in words.has if not any(holds(text, each) for each in group)]
         return [
             *(f"missing: {' or '.join(group)}" for group in absent),
             *(f"not expected: {phrase}" for phrase in banned if holds(text, phrase)),
@@ -175,13 +200,6 @@ def _words(value: Value) -> Compare:
         ]
 
     return compare
-
-
-def _pattern(value: Value) -> re.Pattern[str]:
-    try:
-        return re.compile(value.text(), re.IGNORECASE | re.MULTILINE)
-    except re.error as error:
-        raise value.error(f"{value.text()!r} is not a regular expression: {error}.") from error
 
 
 def holds(text: str, phrase: str) -> bool:

@@ -66,12 +66,12 @@ def _play(script: Script, model: ModelChoice) -> Iterator[Failure]:
             try:
                 outcome = _take(step, agent.for_user(step.user))
             except (InputError, ResourceError) as error:
-                yield [f"{step.source.place}: the step failed, so the script stops", str(error)]
+                yield [f"{step.source}: the step failed, so the script stops", str(error)]
                 return
             said = [f"after: {' '.join(step.say.split())}"] if step.say else []
             for expectation in step.expectations:
                 if difference := expectation.difference(outcome):
-                    yield [f"{expectation.source.place}: {expectation.subject}", *said, *difference]
+                    yield [f"{expectation.source}: {expectation.subject}", *said, *difference]
 
 
 def _take(step: Step, agent: "Agent") -> Outcome:

@@ -5,7 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 
-from memory.files.readers.yaml_values import Value, read_yaml, suggest
+from pydantic import Field, TypeAdapter
+from yaml import ScalarNode
+
+from memory.files.yaml_files import OneOrMore, Place, Shape, read_yaml, suggest
 
 MARK = re.compile(r"\[([^\[\]|]*)\|([^\[\]]*)\]")
 BROKEN_MARK = re.compile(r"\[[^\[\]]*\||\|[^\[\]]*\]")
@@ -28,7 +31,7 @@ class Mark:
 class Line:
     """A message, or one name of a list."""
 
-    source: Value
+    source: Place
     text: str
     marks: tuple[Mark, ...]
 
@@ -40,45 +43,64 @@ class Case:
     lines: tuple[Line, ...]
 
 
+class _WrittenCase(Shape):
+    title: str = ""
+    type: str = ""
+    clusters: OneOrMore[OneOrMore[str]] = Field(default=[])
+    conversation: OneOrMore[str] = Field(default=[])
+
+
 def read_cases(path: str | PathLike[str], types: Sequence[str]) -> list[Case]:
-    top = read_yaml(path)
-    cases = [_case(replace(value, name="a case"), types) for value in top.items()]
+    written, top = read_yaml(path, TypeAdapter(OneOrMore[_WrittenCase]))
+    cases = [_case(case, top.at(number), types) for number, case in enumerate(written)]
     if not any(line.marks for case in cases for line in case.lines):
         raise top.error(f"no name is labelled, so there is nothing to score. {MARK_FORMS}")
     return cases
 
 
-def _case(value: Value, types: Sequence[str]) -> Case:
-    fields = value.fields(("title", "type", "clusters", "conversation"))
-    title = fields["title"].text() if "title" in fields else f"The case on line {value.line}"
-    if fields.keys() - {"title"} == {"conversation"}:
-        lines = [_message(line, types) for line in fields["conversation"].lines()]
+def _case(case: _WrittenCase, place: Place, types: Sequence[str]) -> Case:
+    keys = case.model_fields_set - {"title"}
+    if keys == {"conversation"}:
+        said = _lines(case.conversation, place.at("conversation"))
+        lines = [_message(text, source, types) for text, source in said]
         _check_references(lines)
-    elif fields.keys() - {"title"} == {"type", "clusters"}:
-        lines = list(
-            _names(fields["clusters"], _type(fields["type"].text(), fields["type"], types))
-        )
+    elif keys == {"type", "clusters"}:
+        type = _type(case.type, place.at("type"), types)
+        lines = [
+            Line(place.at("clusters", cluster, n), name, (Mark(name, 0, type, str(cluster)),))
+            for cluster, names in enumerate(case.clusters)
+            for n, name in enumerate(names)
+        ]
     else:
-        raise value.error("a case has either a conversation, or a type and clusters.")
+        raise place.error("a case has either a conversation, or a type and clusters.")
     if not lines:
-        raise value.error("this case is empty. Fill it in or leave it out.")
-    return Case(title, "conversation" in fields, tuple(lines))
+        raise place.error("this case is empty. Fill it in or leave it out.")
+    title = case.title or f"The case on line {place.line}"
+    return Case(title, "conversation" in keys, tuple(lines))
 
 
-def _type(word: str, source: Value, types: Sequence[str]) -> str:
+def _lines(messages: list[str], place: Place) -> Iterator[tuple[str, Place]]:
+    """A list's items, or the lines of a block of text."""
+    node = place.node
+    if not isinstance(node, ScalarNode):
+        yield from ((text, place.at(number)) for number, text in enumerate(messages))
+    elif node.style == "|":
+        for number, text in enumerate(node.value.split("\n"), place.line + 1):
+            if text.strip():
+                yield text.strip(), replace(place, line=number)
+    elif node.end_mark.line > node.start_mark.line:
+        raise place.error('YAML joins these lines. Write "conversation: |" to keep them apart.')
+    else:
+        yield messages[0], place
+
+
+def _type(word: str, source: Place, types: Sequence[str]) -> str:
     if (type := word.strip().lower()) not in types:
         raise source.error(f"{word!r} is not a type that is scored. {suggest(word, types)}")
     return type
 
 
-def _names(clusters: Value, type: str) -> Iterator[Line]:
-    for number, cluster in enumerate(clusters.items()):
-        for name in cluster.items():
-            yield Line(name, name.text(), (Mark(name.text(), 0, type, str(number)),))
-
-
-def _message(source: Value, types: Sequence[str]) -> Line:
-    marked = source.text()
+def _message(marked: str, source: Place, types: Sequence[str]) -> Line:
     if broken := BROKEN_MARK.search(MARK.sub("", marked)):
         raise source.error(f"the brackets at {broken[0]!r} don't pair up. {MARK_FORMS}")
     text, marks, position = "", [], 0
