@@ -3,6 +3,7 @@
 import click
 
 from agent.cli import claiming, deciding, erasing, reading, upkeep
+from agent.cli.ingest import ingest
 from agent.cli.timeline import timeline
 
 GROUPS: dict[str, list[click.Command]] = {
@@ -17,7 +18,7 @@ GROUPS: dict[str, list[click.Command]] = {
         *(erasing.edit, erasing.forget),
     ],
     "Keep up": [
-        *(upkeep.ingest, upkeep.export, upkeep.import_, upkeep.graph),
+        *(ingest, upkeep.export, upkeep.import_, upkeep.graph),
         *(upkeep.stats, upkeep.doctor, upkeep.rebuild, upkeep.retry),
     ],
 }

@@ -4,35 +4,10 @@ from pathlib import Path
 
 import click
 
-from agent.cli.display import Columns, console, count, plain, quiet, short
+from agent.cli.display import Columns, count, plain, quiet, short
 from agent.cli.session import NO, OK, Result, Session, operation, said
 
 FILE = click.Path(path_type=Path, readable=False)  # the readers explain a missing one
-
-
-@operation()
-@click.argument("file", type=FILE)
-@click.option("--format", help="The file's format, where its name and content don't tell.")
-@click.option("--day-first/--month-first", default=None, help="How to read times like 01/02/2026.")
-def ingest(session: Session, file: Path, format: str | None, day_first: bool | None) -> Result:
-    """Remember the messages in a file.
-
-    It reads text (a message a line), JSON Lines, CSV, OpenAI-style message lists and ChatGPT's
-    export. Run it again to resume: nothing is added twice.
-    """
-    from rich.progress import MofNCompleteColumn, Progress
-
-    out = console(stderr=True)
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=out, transient=True, disable=not out.is_terminal) as bar:
-        task = bar.add_task("Reading", total=None)
-        added = session.memory.ingest(
-            file,
-            format=format,
-            day_first=day_first,
-            progress=lambda done, total: bar.update(task, completed=done, total=total),
-        )
-    return _with_parked(session, {"added": added}, f"Added {count(added, 'message')}.")
 
 
 @operation()

@@ -5,7 +5,7 @@ import subprocess
 import sys
 import time
 from contextlib import closing
-from datetime import datetime
+from datetime import date, datetime, timedelta
 
 import pytest
 from click.testing import CliRunner
@@ -149,9 +149,94 @@ def test_forget_needs_a_yes(tell):
     assert data("stats")["messages"] == 0
 
 
-def test_asking_to_forget_in_words_points_to_the_command():
-    assert "/forget NAME" in run(input="Please forget Yevgenia.").stderr
-    assert "/forget NAME" not in run(input="Don't forget Yevgenia's birthday.").stderr
+def test_a_message_that_erases_nothing_says_so():
+    assert "nothing was erased" in run(input="Forget Yevgenia, she is gone.").stderr
+    assert "nothing was erased" not in run(input="Don't forget Yevgenia's birthday.").stderr
+
+
+def test_forget_lists_likely_matches_and_can_leave_them(tell):
+    tell("My tenant is Imogen Thackeray.", "Write to ithackeray@example.com about it.")
+    shown = run("forget", "Imogen", "--dry-run").stdout
+    assert "- My tenant is" in shown and "1. Write to ithackeray" in shown
+    assert "Kept, as likely matches" in run("forget", "Imogen", "--yes", "--sure-only").stdout
+    assert [m["text"] for m in data("messages")] == ["Write to ithackeray@example.com about it."]
+
+
+def test_forget_a_topic(tell):
+    tell("It rains. My salary is 91,000.")
+    assert "--about" in run("forget", "my salary", code=2).stderr
+    assert "--yes" in run("forget", "--about", "my salary", code=2).stderr
+    assert data("forget", "--about", "my salary", "-y")["sentences"] == ["My salary is 91,000."]
+    assert [message["text"].strip() for message in data("messages")] == ["It rains."]
+
+
+def test_edit(tell):
+    [id] = tell("My sister is Noor.")
+    run("edit", id[:8], "My sister is Nora.")
+    assert people() == ["Nora"]
+    assert data("edit", "last", "My sister is Imogen.")["id"] == id
+    assert people() == ["Imogen"]
+
+
+def held(*name):
+    return [(c["label"] or c["attribute"], c["value"]) for c in data("claims", *name)]
+
+
+def test_state_retract_and_undo(tell):
+    tell("I live in Portland.")
+    assert run("state", "my", "home", "Bend").stdout.splitlines() == [
+        "Stated your home: Bend",
+        "No longer your home: Portland",
+    ]
+    assert held("me") == [("home", "Bend")]
+    assert "your former home: Portland" in run("claims", "--all").stdout
+    assert "Again your home: Portland" in run("retract", "my home").stdout
+    run("undo")
+    run("retract", data("claims")[0]["id"])
+    assert held() == [("home", "Portland")]
+
+
+def test_state_takes_roles_and_names_of_several_words():
+    run(input="/state me sister Wren Adair\n/state my sister job piano teacher\n")
+    run("state", "me", "role", "Noor", "--label", "climbing buddy")
+    assert held("me") == [("sister", "Wren Adair"), ("climbing buddy", "Noor")]
+    assert ("job", "piano teacher") in held("Wren Adair")
+    assert "could be" in run("retract", "Wren", code=2).stderr
+
+
+def test_show_me_and_why_give_a_claims_sources(tell):
+    tell("It rains. I live in Portland.", at=datetime(2026, 3, 12))
+    run("state", "me", "name", "Dana Ruiz")
+    run("state", "me", "home", "Bend")
+    shown = run("show", "me").stdout
+    assert shown.startswith("Dana Ruiz") and shown == run("show", "dana").stdout
+    assert '2026-03-12 "I live in Portland."' in shown and "stated by you" in shown
+    why = data("why", "my former home")
+    assert why["claim"]["value"] == "Portland"
+    assert [(s["stance"], s["text"]) for s in why["sources"]] == [
+        ("holds", "I live in Portland."),
+        ("ends", ""),
+    ]
+    assert "read from your words" in run("why", why["claim"]["id"]).stdout
+    assert "--everything" in run("forget", "Dana", code=2).stderr
+
+
+def test_dismiss_keeps_the_text(tell):
+    tell("I met Liesel.")
+    run("dismiss", "Liesel")
+    assert people() == [] and data("messages")[0]["text"] == "I met Liesel."
+
+
+def test_the_timeline_takes_days_in_words(tell):
+    today = date.today()
+    for name, day in [("Odile", today + timedelta(7)), ("Oskar", date(2021, 5, 14))]:
+        tell(
+            f"The lunch with {name} is on {day:%B} {day.day}, {day.year}.", at=datetime(2020, 1, 1)
+        )
+    for when, name in [("next week", "Odile"), ("May 2021", "Oskar"), ("2021", "Oskar")]:
+        [fact] = data("timeline", *when.split())
+        assert name in fact["text"]
+    assert len(data("timeline", "2021-05-14", "2021-05-15")) == 1
 
 
 def test_forget_clears_the_last_prompt():
@@ -185,6 +270,12 @@ def test_names_are_never_markup_or_escape_codes():
     ("arguments", "code", "expected"),
     [
         (["show", "Nobody"], 2, "Nothing is known"),
+        (["timeline", "whenever"], 2, "is no date"),
+        (["timeline", "2026-02-30"], 2, "no such day"),
+        (["state", "me", "colour", "red"], 2, "home, origin"),
+        (["state", "Nobody", "home", "Bend"], 2, "Nothing is known"),
+        (["retract", "my home"], 2, "No claim fits"),
+        (["edit", "last", "Hello."], 2, "no messages"),
         (["undo"], 2, "undo"),
         (["forget"], 2, "Say what to forget"),
         (["confirm", 4], 2, "no review 4"),
@@ -211,11 +302,28 @@ def test_both_helps_list_every_operation():
 
 
 @pytest.mark.parametrize(
-    "name", ["entities", "timeline", "messages", "context", "review", "doctor", "retry", "stats"]
+    ("command", "words", "result"),
+    [
+        ("entities", "Nothing is remembered yet.", []),
+        ("claims", "No claims.", []),
+        ("timeline", "Nothing has a date", []),
+        ("messages", "This thread has no messages.", []),
+        ("review", "Nothing waits for review.", []),
+        ("doctor", "Nothing looks wrong.", []),
+        ("retry", "Retried 0 messages.", {"retried": 0, "parked": 0}),
+    ],
 )
-def test_an_empty_memory_has_something_to_say(name):
-    assert run(name).stdout.strip()
-    assert isinstance(data(name), list | dict)
+def test_an_empty_memory_says_that_it_is(command, words, result):
+    assert run(command).stdout.startswith(words)
+    assert data(command) == result
+
+
+def test_an_empty_memory_has_counts_of_zero_and_a_system_prompt():
+    assert not any(data("stats").values())
+    assert run("stats").stdout.split()[:2] == ["messages", "0"]
+    [part] = data("context")
+    assert part["role"] == "system" and "<memory>" in part["text"]
+    assert "Nothing is known yet." in run("show", "me").stdout
 
 
 def test_the_worker_reads_what_a_killed_process_left(tmp_path):
