@@ -10,7 +10,7 @@ from prompt_toolkit.patch_stdout import patch_stdout
 from agent.cli.conversation import COMMAND, is_leaving, run_command, say, show_banner
 from agent.cli.display import console, count, quiet, safe
 from agent.cli.editor import editor
-from agent.cli.notes import Notes
+from agent.cli.notes import show_notes
 from agent.cli.session import WARM_UP, Session, report
 from memory import EntityMemory, InputError, ResourceError
 from memory.models.pretrained import embedding_folder, locate_pipeline
@@ -27,7 +27,7 @@ def repl(session: Session) -> None:
     _fetch_models(session.memory)
     lines, stop = editor(session), threading.Event()
     progress = (session.memory, lines, stop)
-    threading.Thread(target=_show_catching_up, args=progress, daemon=True).start()
+    threading.Thread(target=show_catching_up, args=progress, daemon=True).start()
     try:
         _converse(session, lines)
     finally:
@@ -35,7 +35,7 @@ def repl(session: Session) -> None:
 
 
 def _converse(session: Session, lines: PromptSession[str]) -> None:
-    out, notes = console(), Notes(session.memory)
+    out = console()
     warm_up = threading.Thread(target=_warm_up, args=(session,), name=WARM_UP, daemon=True)
     while True:
         out.print()
@@ -54,12 +54,12 @@ def _converse(session: Session, lines: PromptSession[str]) -> None:
         if is_leaving(line):
             return
         try:
-            _handle(session, notes, line)
+            _handle(session, line)
         except KeyboardInterrupt:
             out.print(quiet("Stopped."))
 
 
-def _handle(session: Session, notes: Notes, line: str) -> None:
+def _handle(session: Session, line: str) -> None:
     if COMMAND.fullmatch(line):
         session.commands_typed.append((datetime.now().astimezone(), line))
         run_command(session, line)
@@ -67,10 +67,11 @@ def _handle(session: Session, notes: Notes, line: str) -> None:
         turn, _ = say(session, line)
         if turn and turn.message_id and not session.json:
             with suppress(InputError, ResourceError):  # it was not stored, as `say` has reported
-                notes.show(turn.message_id)
+                show_notes(session.memory, turn.message_id)
+    session.note_languages()
 
 
-def _show_catching_up(
+def show_catching_up(
     memory: EntityMemory, lines: PromptSession[str], stop: threading.Event
 ) -> None:
     """Beside the prompt, until the reader has taken in the messages of an earlier version."""

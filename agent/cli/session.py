@@ -3,6 +3,7 @@
 import sys
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import wraps
@@ -13,6 +14,7 @@ from rich.console import RenderableType
 
 from agent.chat import DEFAULT_HISTORY, Agent
 from agent.cli import display
+from agent.cli.languages import LanguageNote
 from agent.home import DEFAULT_USER, default_db
 from agent.models import NO_MODEL
 from agent.turn import Turn
@@ -37,6 +39,7 @@ class Session:
     last_turn: Turn | None = None
     commands_typed: list[tuple[datetime, str]] = field(default_factory=list)
     _agent: Agent | None = None
+    _languages: LanguageNote | None = None
 
     def read_settings(self) -> Settings:
         return Settings() if self.settings_file is None else Settings.from_file(self.settings_file)
@@ -48,6 +51,7 @@ class Session:
             model = self.model if self.chatting or settings.extractor == "llm" else NO_MODEL
             db = default_db() if self.db is None else self.db
             self._agent = Agent(db, self.user, model, self.history, settings)
+            self._languages = LanguageNote(self._agent.memory)
         return self._agent
 
     @property
@@ -62,6 +66,13 @@ class Session:
             note = "Memory is behind: the latest messages are not read yet."
             display.console(stderr=True).print(display.quiet(note))
         return self.memory
+
+    def note_languages(self, wait: bool = False) -> None:
+        if self._languages and self._languages.is_due:
+            with suppress(ResourceError):  # whatever needs the memory reports it
+                if wait:
+                    self.memory.flush()
+                self._languages.show()
 
     def spelt(self, command: str) -> str:
         """A command as the user would type it here."""
@@ -90,8 +101,11 @@ class Session:
         return self
 
     def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
-        if self._agent:
+        if self._agent and error_type is KeyboardInterrupt:
             self._agent.__exit__(error_type)
+        elif self._agent:
+            with self._agent:
+                self.note_languages(wait=self.last_turn is not None)
 
 
 def _need_terminal() -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from agent.cli.display import Columns, count, plain, quiet, short
+from agent.cli.languages import ONLY_ENGLISH
 from agent.cli.session import NO, OK, Result, Session, operation, said
 
 FILE = click.Path(path_type=Path, readable=False)  # the readers explain a missing one
@@ -48,7 +49,8 @@ def stats(session: Session) -> Result:
             rows += [(f"error in {short(id)}", text) for id, text in value.items()]
         else:
             rows.append((name.replace("_", " "), f"{value:,}"))
-    return Result(numbers, [Columns(rows)])
+    is_unread = numbers["foreign"] and not session.memory.settings.refine
+    return Result(numbers, [Columns(rows), *([quiet(ONLY_ENGLISH)] if is_unread else [])])
 
 
 @operation()

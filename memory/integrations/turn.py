@@ -11,15 +11,11 @@ from typing import TYPE_CHECKING, Any, Self
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, convert_to_messages
 from langchain_core.runnables import RunnableConfig
 
-from memory.entity_memory import SETTLE_SECONDS
 from memory.errors import InputError
 from memory.integrations.reasoning import without_reasoning
 from memory.integrations.users import context_of, field_of, is_served
 from memory.records import Message
-from memory.runtime import intake
-from memory.runtime.engine import engine_of
-from memory.schema.inputs import LONGEST_LABEL, LONGEST_TEXT, checked_text, checked_time, new_entry
-from memory.schema.log import REPLY
+from memory.schema.inputs import LONGEST_LABEL, LONGEST_TEXT, checked_text, checked_time
 
 if TYPE_CHECKING:
     from memory import EntityMemory
@@ -144,11 +140,7 @@ def speaker_of(message: BaseMessage, user: str) -> str | None:
 
 def log_reply(memory: "EntityMemory", text: str, at: datetime, thread: str, to: str) -> None:
     """Its id is the same each time, so that it is logged once, and never again after a forget."""
-    entry = new_entry(REPLY, text[:LONGEST_TEXT], at, thread, id=_digest(to, "reply", text))
-    engine = engine_of(memory)
-    with engine.store.write(memory.user) as session:
-        intake.enter(session, [entry])
-    engine.worker.wake(memory.user, SETTLE_SECONDS)
+    memory.add_reply(text[:LONGEST_TEXT], at, thread, _digest(to, "reply", text))
 
 
 def _messages(state: Any) -> list[BaseMessage]:

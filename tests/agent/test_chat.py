@@ -276,3 +276,11 @@ def test_a_closed_agent_says_so(agent):
     agent.close()
     with pytest.raises(ResourceError, match="closed"):
         agent.chat("Hello.")
+
+
+def test_with_no_model_a_task_is_said_to_need_one():
+    tasks = ["Draft an email to Noor.", "please translate to Dutch: good luck", "tell me a joke"]
+    notes = ["Draft is due on Friday.", "Plan B fell through.", "Write-ups bore me."]
+    with Agent(":memory:", "ana") as agent:
+        assert all("needs a language model" in agent.chat(text) for text in tasks)
+        assert {agent.chat(text) for text in notes} == {"Noted."}

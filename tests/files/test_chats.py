@@ -205,3 +205,14 @@ def test_a_dialogue_inside_a_reply_stays_there(reading):
 def test_what_cannot_be_read_is_refused_by_name(read, name, content, called):
     with pytest.raises(InputError, match=called):
         read(name, content)
+
+
+def test_a_stray_space_in_a_whatsapp_stamp_gives_no_words_to_the_speaker_before(reading):
+    chat = "[25/03/2026, 14:30:00] Odile: Hello.\n[25/03/2026,  14:31:00]  Bo: I am a pilot.\n"
+    assert said(reading("chat.txt", chat)) == [("Odile", "Hello."), ("Bo", "I am a pilot.")]
+
+
+def test_a_transcript_saved_from_a_terminal_keeps_its_sides(reading):
+    chat = "\x1b[32mUser:\x1b[0m Hello.\n\x1b[1;34mAssistant:\x1b[0m I am a pilot.\n"
+    rows = [(row.text, row.is_reply) for row in reading("chat.txt", chat).rows]
+    assert rows == [("Hello.", False), ("I am a pilot.", True)]

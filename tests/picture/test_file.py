@@ -25,3 +25,19 @@ def test_it_holds_nothing_forgotten_and_nothing_of_another_user(memory):
     page = render(memory)
     assert "oboe" in page
     assert "Gdynia" not in page and "Dorrit" not in page
+
+
+def test_only_its_owner_can_read_it_even_where_it_replaces_a_file(memory, tmp_path):
+    path = tmp_path / "memory.html"
+    path.write_text("old")
+    path.chmod(0o644)
+    write_picture(memory, path)
+    assert path.stat().st_mode & 0o777 == 0o600
+    assert list(tmp_path.iterdir()) == [path] and "<html" in path.read_text(encoding="utf-8")
+
+
+def test_it_shows_the_users_claims_and_masks_secrets(memory):
+    memory.state("me", "allergy", "walnuts")
+    memory.add("My card number is 4111 1111 1111 1111.")
+    page = render(memory)
+    assert "walnuts" in page and "My card number" in page and "4111" not in page

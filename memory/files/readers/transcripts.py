@@ -10,6 +10,7 @@ from memory.files.readers.sources import Source
 from memory.files.report import Skipped
 
 RULE = re.compile(r"\n(?:-{3,}|\*{3,}|\* \* \*)\s*\Z")  # parts one turn from the next
+COLOUR = re.compile(r"\x1b\[[\d;]*m")  # a chat that was saved from a terminal has these
 
 
 class Label(NamedTuple):
@@ -32,6 +33,10 @@ def _pattern() -> re.Pattern[str]:
     )
 
 
+def _lines(text: str) -> list[str]:
+    return COLOUR.sub("", text).split("\n")
+
+
 def _labels(lines: list[str]) -> list[Label]:
     """Those written like the user's first, so that a dialogue quoted in a turn stays inside it."""
     labels, is_code = [], False
@@ -47,7 +52,7 @@ def _labels(lines: list[str]) -> list[Label]:
 
 
 def is_transcript(text: str, longest_preamble: int = 30) -> bool:
-    lines = text.split("\n")
+    lines = _lines(text)
     if not (labels := _labels(lines)):
         return False
     first, words = labels[0], {label.word for label in labels}
@@ -64,7 +69,7 @@ def is_transcript(text: str, longest_preamble: int = 30) -> bool:
 
 
 def read_transcript(source: Source) -> Iterator[Item]:
-    lines = source.text.split("\n")
+    lines = _lines(source.text)
     if not (labels := _labels(lines)):
         raise BadRowError("", 'no line starts with a label such as "User:". Leave out --format.')
     for number, line in enumerate(lines[: labels[0].line], 1):

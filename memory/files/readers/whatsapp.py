@@ -12,9 +12,9 @@ from memory.files.report import Skipped
 DATE = r"(?P<date>\d{1,4}[./-] ?\d{1,2}[./-] ?\d{1,4})\.?"
 TIME = r"(?P<time>\d{1,2}[:.]\d\d(?:[:.]\d\d)?)(?:\s?(?P<half>[AaPp])\.?\s?[Mm]\.?)?"
 STAMPS = (
-    re.compile(rf"{DATE},?\s{TIME}\s[-–]\s"),  # Android
-    re.compile(rf"\[{DATE},?\s{TIME}\]\s"),  # iOS
-    re.compile(rf"\[{TIME},\s{DATE}\]\s"),  # copied from the screen
+    re.compile(rf"{DATE},?\s+{TIME}\s+[-–]\s+"),  # Android
+    re.compile(rf"\[{DATE},?\s+{TIME}\]\s+"),  # iOS
+    re.compile(rf"\[{TIME},\s+{DATE}\]\s+"),  # copied from the screen
 )
 SPEAKER = re.compile(r"([^:]{1,80}):(?:\s|$)")
 # iOS puts this before all that the app wrote itself, in any language.
