@@ -86,23 +86,28 @@ def public_names(path: Path) -> Iterator[tuple[str, Message]]:
 def public_conversations(data: Path) -> Iterator[Conversation]:
     """Public chats and requests, with this project's labels for them."""
     rows = {r["id"]: r["messages"] for p in data.glob("said-*-train.jsonl") for r in _records(p)}
-    rows |= _voices(data / "voices-train.txt")
-    for path in sorted(HERE.glob("public_labels/*.jsonl")):
-        for record in _records(path):
-            said = rows[record["id"]][record["first"] :]
-            yield [_labelled(*pair) for pair in zip(said, record["messages"], strict=False)]
+    for pattern in ("chat*.jsonl", "req*.jsonl"):
+        yield from _with_labels(rows, pattern)
 
 
-def _voices(path: Path) -> dict[str, list[dict[str, str]]]:
-    """Conversations with an assistant, numbered from 0, without that file's own marks."""
-    text = re.sub("[⟦⟧]", "", path.read_text(encoding="utf-8"))
-    return {
+def voices(data: Path) -> Iterator[Conversation]:
+    """Conversations with an assistant, numbered from 0. Our labels replace that file's marks."""
+    text = re.sub("[⟦⟧]", "", (data / "voices-train.txt").read_text(encoding="utf-8"))
+    rows = {
         f"voices-{number}": [
             {"role": "user" if side == ">" else "model", "text": said.replace("\\n", "\n")}
             for side, said in re.findall(r"(?m)^([><]) (.*)", block)
         ]
         for number, block in enumerate(re.split(r"(?m)^===.*\n", text)[1:])
     }
+    return _with_labels(rows, "voices.jsonl")
+
+
+def _with_labels(rows: dict[str, list[dict[str, str]]], pattern: str) -> Iterator[Conversation]:
+    for path in sorted((HERE / "public_labels").glob(pattern)):
+        for record in _records(path):
+            said = rows[record["id"]][record["first"] :]
+            yield [_labelled(*pair) for pair in zip(said, record["messages"], strict=False)]
 
 
 def _labelled(said: dict[str, str], marks: dict[str, Any]) -> Message:

@@ -28,16 +28,16 @@ SHARES = {"wnut17:emerging": 0.9, "btc:b": 0.35, "btc:h": 0.35, "crossner": 0.02
 CORPUS_SHARE, SLOT_SHARE = 0.22, 1.5
 EVENTLESS_SHARE = 0.3  # of public chats in which nothing is claimed
 CORPUS_SWAPS, PUBLIC_SWAPS = 0.55, 0.15
-FRAMED, JOINED, FOREIGN = 1100, 600, 250  # conversations that are composed for each round
+FRAMED, JOINED, FOREIGN = 1100, 900, 250  # conversations that are composed for each round
 ROWS_A_BATCH = 8
 MASKED, MASK = 0.04, 103  # the share of pieces that are hidden, so that no one word decides
-AVERAGE_EVERY, AVERAGE_DECAY = 10, 0.97  # the shipped weights are a running average
+AVERAGE_EVERY, AVERAGE_DECAY = 10, 0.975  # the shipped weights are a running average
 WARMUP, SAVE_EVERY = 40, 200
 
 
 def drawn(options: argparse.Namespace, random: Random) -> Iterator[Conversation]:
     """One round's conversations, freshly varied."""
-    corpus = sources.conversations()
+    corpus = [*sources.conversations(), *sources.voices(options.data)]
     common_words = (options.work / "common_words.txt").read_text(encoding="utf-8").split()
     vary = Augmenter(random, common_words, corpus).vary
 
