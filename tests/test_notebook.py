@@ -49,6 +49,12 @@ def test_it_runs_with_no_key(tmp_path):
     assert '>She <small style="opacity:.7">Imogen</small></mark>' in shown["mentions"]
     assert ">Brindle Corp</td>" in shown["store"]
     assert "Tariq Haddad" in shown["summary"]
+    assert "Theo is allergic to peanuts" in shown["profile"] and "Portland" in shown["profile"]
+    assert "you, home: Portland" in shown["email"] and "you, home: Ghent" not in shown["email"]
+    before, after = shown["correction"].split("After the retraction")
+    assert "you, home: Seattle" in before
+    assert "you, home: Portland" in after and "Seattle" not in after
+    assert "91,000" in shown["forget"] and shown["forget"].endswith("Forgotten.\n")
     assert "<iframe" in shown["graph"] and "Imogen" in shown["graph"]
     assert "Ilse Brandvold" in shown["review"] and "Ilse Marchetti" in shown["review"]
     assert "rang" in shown["confirm"] and "review: 0" in shown["confirm"]

@@ -67,11 +67,11 @@ def test_the_next_turn_sees_the_turns_before(agent, server):
     assert "Liesel" in server.requests[2].system and "Oskar" in server.requests[2].system
 
 
-def test_the_assistants_words_are_not_remembered(agent, server):
+def test_the_assistants_words_are_recalled_as_its_own_and_enter_no_list(agent, server):
     server.script("Try Ljubljana.")
     agent.chat("Suggest a city.")
-    agent.chat("What places have I mentioned?")
-    assert "Ljubljana" not in server.requests[1].system
+    agent.chat("Which city did you suggest?")
+    assert 'The assistant said: "Try Ljubljana."' in server.requests[1].system
     assert agent.memory.entities() == []
     assert ("assistant", "Try Ljubljana.") in logged(agent)
 

@@ -12,6 +12,7 @@ from click.testing import CliRunner
 
 from agent.cli import main
 from agent.cli.operations import OPERATIONS
+from agent.retries import RETRIES
 from memory import EntityMemory
 from tests.chat_server import PATIENCE, Reply
 
@@ -55,7 +56,7 @@ def test_piped_files_as_windows_saves_them(encoding):
 
 def test_piped_chat_goes_on_after_a_failure(server, monkeypatch):
     monkeypatch.setenv("OPENAI_BASE_URL", server.url)
-    server.script(Reply(status=429), "Hello \x1b[2J[bold]there.")
+    server.script(*[Reply(status=429)] * (RETRIES + 1), "Hello \x1b[2J[bold]there.")
     result = run("--model", "tiny", input="I met Liesel.\nHi.\n", code=3)
     assert result.stdout == "Hello \ufffd[2J[bold]there.\n"
     assert result.stderr.count("Error:") == 1 and "Model: tiny" in result.stderr

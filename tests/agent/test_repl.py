@@ -14,6 +14,7 @@ from rich.console import Console
 from agent.cli.display import Columns, ReplyWriter
 from agent.cli.editor import Completions
 from agent.cli.session import Session
+from agent.retries import RETRIES
 from memory import EntityMemory
 from tests.chat_server import PATIENCE, Reply
 
@@ -22,12 +23,17 @@ OPENING = "Unhurriedly-and-at-great-length"  # too long to be held back as a wor
 PROMPT_IS_UP = re.escape("\x1b[?2004h")  # the editor turns bracketed paste on
 
 
-def test_a_session_in_a_terminal(server, tmp_path):
+@pytest.fixture
+def terminal(server):
     env = {"OPENAI_BASE_URL": server.url, "NO_COLOR": "1", "TERM": "xterm"}
     env |= {"PROMPT_TOOLKIT_NO_CPR": "1"}
-    terminal = pexpect.spawn(
+    with pexpect.spawn(
         sys.executable, ["-m", "agent"], env=os.environ | env, encoding="utf-8", timeout=PATIENCE
-    )
+    ) as running:
+        yield running
+
+
+def test_a_session_in_a_terminal(terminal, server, tmp_path):
     terminal.logfile_read = screen = io.StringIO()
 
     def enter(keys, expected):
@@ -42,7 +48,7 @@ def test_a_session_in_a_terminal(server, tmp_path):
     terminal.expect("Stopped.")
     hold.set()
 
-    server.script(Reply(status=429))
+    server.script(*[Reply(status=429)] * (RETRIES + 1))
     enter("Go on.", "rate limit")
 
     enter("\x1b[200~Casimir plays oboe.\rIt is loud.\x1b[201~", "Noted.")
