@@ -11,7 +11,7 @@ from agent import models
 from agent.extractor import ModelExtractor
 from agent.runtime import Runtime
 from agent.turn import Turn
-from memory import EntityMemory, Settings
+from memory import EntityMemory, InputError, Refiner, Settings
 from memory.schema.inputs import checked_count, new_entry
 from memory.schema.log import MESSAGE
 
@@ -29,6 +29,7 @@ class Agent:
     points to, or `NO_MODEL`. By default the environment decides.
     `history` is how many earlier messages of the thread go to the model.
     `user_from` and `require_user` apply to runs of `graph`, as they do in the middleware.
+    With `Settings(refine=True)`, `refine_model` checks what was read; by default `model` does.
     """
 
     def __init__(
@@ -41,13 +42,15 @@ class Agent:
         *,
         user_from: "UserFrom | None" = None,
         require_user: bool = False,
+        refine_model: models.ModelChoice = None,
     ) -> None:
         checked_count("history", history)
         chosen = models.choose(model)
         extractor = None
         if isinstance(settings, Settings) and settings.extractor == "llm":
             extractor = ModelExtractor(chosen, settings)
-        self.memory = EntityMemory(db, user, settings, extractor)
+        refiner = _refiner(settings, model if refine_model is None else refine_model, refine_model)
+        self.memory = EntityMemory(db, user, settings, extractor, refiner)
         self._runtime = Runtime(self.memory, chosen, history, user_from, require_user)
         self._is_view = False
 
@@ -122,3 +125,12 @@ class Agent:
         turn = Turn(streaming)
         self._runtime.start(turn, self.memory, text, thread, at)
         return turn
+
+
+def _refiner(
+    settings: Settings | None, model: models.ModelChoice, named: models.ModelChoice
+) -> Refiner | None:
+    is_on = isinstance(settings, Settings) and settings.refine
+    if named not in (None, models.NO_MODEL) and not is_on:
+        raise InputError("refine_model needs Settings(refine=True).")
+    return models.refiner(model) if is_on and model is not models.NO_MODEL else None

@@ -24,6 +24,7 @@ class Source:
     author: str
     confidence: float
     text: str  # the sentence; empty for a decision
+    model: str = ""  # its name, where the author is a language model
 
 
 def topic(claim: Claim) -> str:
@@ -71,7 +72,8 @@ def sources(memory: EntityMemory, claim: Claim) -> list[Source]:
                 around = (entry.text[a:b] for a, b in sentences(entry.text) if each.start < b)
                 text = next(around, "") if entry.kind == MESSAGE else ""
                 stance = "ends" if is_end else each.stance
-                found.append(Source(entry.id, entry.at, stance, each.author, each.confidence, text))
+                told = (stance, each.author, each.confidence, text, each.model)
+                found.append(Source(entry.id, entry.at, *told))
     return found
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Final, TypeAlias
 from urllib.parse import urlsplit
 
 from memory.errors import InputError
+from memory.integrations.refiner import ChatRefiner
 from memory.models.pretrained import load_once
 
 if TYPE_CHECKING:
@@ -90,6 +91,12 @@ def choose(model: ModelChoice) -> "Callable[[], BaseChatModel] | None":
             f"The model {model!r} needs a server. Set OPENAI_API_KEY or OPENAI_BASE_URL."
         )
     return load_once(server.connect) if server else None
+
+
+def refiner(model: ModelChoice) -> ChatRefiner:
+    if (chosen := choose(model)) is None:
+        raise InputError("Refining needs a chat model. Set OPENAI_API_KEY or OPENAI_BASE_URL.")
+    return ChatRefiner(chosen)
 
 
 def host_of(url: str) -> str:

@@ -16,6 +16,7 @@ from memory.records import (
     Review,
 )
 from memory.schema.extractor import Extractor, Name
+from memory.schema.refiner import Refiner, RefineReport
 from memory.settings import Settings, TypeSettings
 
 __all__ = [
@@ -32,6 +33,8 @@ __all__ = [
     "Mention",
     "Message",
     "Name",
+    "RefineReport",
+    "Refiner",
     "Relation",
     "ResourceError",
     "Review",

@@ -29,6 +29,7 @@ from memory.schema import inputs
 from memory.schema.extractor import Extractor
 from memory.schema.library import Library, Query
 from memory.schema.log import MESSAGE, REPLY
+from memory.schema.refiner import Refiner, RefineReport
 from memory.settings import Settings
 from memory.store.session import Session
 
@@ -48,18 +49,25 @@ class EntityMemory:
         user: str,
         settings: Settings | None = None,
         extractor: Extractor | None = None,
+        refiner: Refiner | None = None,
     ) -> None:
         self._user = inputs.checked_label("user", user)
         if not isinstance(settings, Settings | None):
             raise InputError("settings must be a Settings. For a file, use Settings.from_file.")
         if extractor is not None and not hasattr(extractor, "extract"):
             raise InputError("extractor must have `version` and `extract`; see Extractor.")
+        if refiner is not None and not hasattr(refiner, "propose"):
+            raise InputError(
+                "refiner must have `name` and `propose`; see Refiner. For a LangChain chat model, "
+                "pass memory.integrations.ChatRefiner(model)."
+            )
         self._engine = Engine(db, settings or Settings(), extractor)
         self._is_view = False
         try:
             with self._read() as session:
                 if session.queue.waiting()[0]:
                     self._engine.worker.wake(user, SETTLE_SECONDS)
+            self._engine.resume_refining(user, refiner)
         except BaseException:
             self._engine.close(finish=False)
             raise
@@ -360,6 +368,30 @@ class EntityMemory:
 
         return forget_user(self._engine, self._user, dry_run)
 
+    # Refining with a language model
+
+    def refine(self, dry_run: bool = False) -> RefineReport:
+        """Let the model go over every message that waits for it. A failure is in the report."""
+        from memory.refine.calls import estimate
+
+        engine = self._engine
+        if dry_run:
+            with self._read() as session:
+                return estimate(session, engine.pipeline, withdrawn_too=True)
+        if engine.refiner is None:
+            raise InputError(
+                "Refining needs Settings(refine=True) and a model. Pass EntityMemory a refiner, "
+                "or Agent a chat model."
+            )
+        self.flush()
+        return engine.refining.run(self._user, engine.refiner)
+
+    def unrefine(self) -> int:
+        """Take back all of the model's findings, and return on how many messages it had any."""
+        from memory.refine.upkeep import withdraw
+
+        return withdraw(self._engine.pipeline, self._user)
+
     # Upkeep
 
     def rebuild(self) -> list[str]:
@@ -373,7 +405,10 @@ class EntityMemory:
         from memory.runtime.health import stats
 
         with self._read() as session:
-            return stats(session)
+            numbers = stats(session)
+            if self.settings.refine or session.refining.progress().calls:
+                numbers["refine"] = self._engine.refining.stats(session)
+            return numbers
 
     def doctor(self) -> list[Finding]:
         from memory.runtime.health import doctor

@@ -99,7 +99,7 @@ def explained(memory: EntityMemory, claim: Claim) -> Result:
     rows = [
         (
             quiet(str(each.at.date())),
-            STANCES.get(each.stance, each.stance),
+            Text.assemble(STANCES.get(each.stance, each.stance), _by_model(each)),
             _words(each),
             quiet(short(each.message_id)),
         )
@@ -115,6 +115,10 @@ def _source(memory: EntityMemory, claim: Claim) -> Text:
         return Text()
     by = " (model)" if claim.author == MODEL else ""
     return Text.assemble(quiet(f"{source.at.date()}{by} "), _words(source))
+
+
+def _by_model(source: Source) -> Text:
+    return quiet(f" (model {source.model})" if source.model else "")
 
 
 def _words(source: Source) -> Text:

@@ -43,6 +43,9 @@ def show_banner(session: Session, stderr: bool = False) -> None:
         out.print(display.plain(NO_MODEL_NOTE, "yellow"))
     else:
         out.print(display.plain(f"Model: {server.model} at {models.host_of(server.url)}"))
+    if server and session.memory.settings.refine:
+        checker = session.refine_model or server.model
+        out.print(display.plain(f"Refining: {checker} also goes over your stored messages."))
 
 
 def is_leaving(line: str) -> bool:

@@ -10,6 +10,7 @@ import click
 from rich.text import Text
 
 from agent.cli.display import console, count, plain, quiet
+from agent.cli.refining import then_refined
 from agent.cli.session import NO, OK, Result, Session, operation
 from memory.files.report import IngestReport, Skipped
 
@@ -57,7 +58,8 @@ def ingest(
     parked = 0 if dry_run else session.memory.stats()["parked"]
     if parked:
         view.append(plain(f"{parked:,} could not be read: see {session.spelt('stats')}."))
-    return Result(asdict(report) | {"parked": parked}, view, NO if parked or report.errors else OK)
+    done = Result(asdict(report) | {"parked": parked}, view, NO if parked or report.errors else OK)
+    return done if dry_run else then_refined(session, done)
 
 
 def _counts(report: IngestReport) -> Iterator[Text]:

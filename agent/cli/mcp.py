@@ -32,6 +32,7 @@ def mcp(session: Session, http: bool, host: str | None, port: int | None) -> Non
         raise InputError("--host and --port go with --http. Add it.")
     if not find_spec("mcp"):
         raise ResourceError("The MCP SDK is not installed. Install entity-memory[mcp].")
+    session.serving = True
     if http:
         _serve_http(session, host or DEFAULT_HOST, DEFAULT_PORT if port is None else port)
     else:

@@ -2,7 +2,7 @@
 
 import click
 
-from agent.cli import claiming, deciding, erasing, reading, upkeep
+from agent.cli import claiming, deciding, erasing, reading, refining, upkeep
 from agent.cli.ingest import ingest
 from agent.cli.timeline import timeline
 
@@ -20,6 +20,7 @@ GROUPS: dict[str, list[click.Command]] = {
     "Keep up": [
         *(ingest, upkeep.export, upkeep.import_, upkeep.graph),
         *(upkeep.stats, upkeep.doctor, upkeep.rebuild, upkeep.retry),
+        *(refining.refine, refining.unrefine),
     ],
 }
 OPERATIONS = {str(command.name): command for group in GROUPS.values() for command in group}

@@ -55,6 +55,8 @@ SHARED = [
     _shared("--history", type=click.IntRange(0), metavar="N", help="Earlier messages to send."),
     _shared("--model", metavar="NAME", help=f"The chat model (default {models.DEFAULT_MODEL})."),
     _shared("--settings", "settings_file", metavar="FILE", help="A TOML file of settings."),
+    _shared("--refine", is_flag=True, help="Let the chat model check what is remembered."),
+    _shared("--refine-model", metavar="NAME", help="Refine, with this model in its place."),
 ]
 
 
@@ -78,6 +80,7 @@ def chat(context: click.Context) -> None:
 @operation()
 def worker(session: Session) -> Result:
     """Read every user's pending messages until stopped."""
+    session.serving = True
     engine, stop = engine_of(session.memory), threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stop.set())

@@ -4,7 +4,7 @@ import sys
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, Self
@@ -16,7 +16,7 @@ from agent.chat import DEFAULT_HISTORY, Agent
 from agent.cli import display
 from agent.cli.languages import LanguageNote
 from agent.home import DEFAULT_USER, default_db
-from agent.models import NO_MODEL
+from agent.models import DEFAULT_MODEL, NO_MODEL
 from agent.turn import Turn
 from memory import EntityMemory, InputError, ResourceError, Settings
 
@@ -33,8 +33,11 @@ class Session:
     history: int = DEFAULT_HISTORY
     model: str | None = None
     settings_file: str | None = None
+    refine: bool = False
+    refine_model: str | None = None
     json: bool = False
     chatting: bool = False
+    serving: bool = False
     # These two hold text outside the log, so a forget clears them.
     last_turn: Turn | None = None
     commands_typed: list[tuple[datetime, str]] = field(default_factory=list)
@@ -42,7 +45,8 @@ class Session:
     _languages: LanguageNote | None = None
 
     def read_settings(self) -> Settings:
-        return Settings() if self.settings_file is None else Settings.from_file(self.settings_file)
+        read = Settings() if self.settings_file is None else Settings.from_file(self.settings_file)
+        return replace(read, refine=True) if self.refine or self.refine_model else read
 
     @property
     def agent(self) -> Agent:
@@ -50,7 +54,13 @@ class Session:
             settings = self.read_settings()
             model = self.model if self.chatting or settings.extractor == "llm" else NO_MODEL
             db = default_db() if self.db is None else self.db
-            self._agent = Agent(db, self.user, model, self.history, settings)
+            # A command that ends at once would only start calls that it can't finish.
+            refines = settings.refine and (self.chatting or self.serving)
+            checker = self.refine_model or self.model or DEFAULT_MODEL
+            self._agent = Agent(
+                *(db, self.user, model, self.history, settings),
+                refine_model=checker if refines else NO_MODEL,
+            )
             self._languages = LanguageNote(self._agent.memory)
         return self._agent
 

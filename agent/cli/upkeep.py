@@ -6,6 +6,7 @@ import click
 
 from agent.cli.display import Columns, count, plain, quiet, short
 from agent.cli.languages import ONLY_ENGLISH
+from agent.cli.refining import then_refined
 from agent.cli.session import NO, OK, Result, Session, operation, said
 
 FILE = click.Path(path_type=Path, readable=False)  # the readers explain a missing one
@@ -24,7 +25,8 @@ def export(session: Session, file: Path) -> Result:
 def import_(session: Session, file: Path) -> Result:
     """Read a file that export wrote."""
     read = session.memory.import_(file)
-    return _with_parked(session, {"imported": read}, f"Imported {count(read, 'entry', 'entries')}.")
+    sentence = f"Imported {count(read, 'entry', 'entries')}."
+    return then_refined(session, _with_parked(session, {"imported": read}, sentence))
 
 
 @operation()
@@ -45,6 +47,9 @@ def stats(session: Session) -> Result:
     for name, value in numbers.items():
         if name == "entities":
             rows.append((name, ", ".join(f"{n:,} {type}" for type, n in value.items()) or "0"))
+        elif name == "refine":
+            shown = {key: f"{n:,}" if isinstance(n, int) else n for key, n in value.items()}
+            rows += [(f"refine {key.replace('_', ' ')}", n) for key, n in shown.items() if n]
         elif name == "errors":
             rows += [(f"error in {short(id)}", text) for id, text in value.items()]
         else:

@@ -4,9 +4,12 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Any
 
+from pydantic import ValidationError
+
 from memory.schema.claims import ATTRIBUTES
+from memory.schema.findings import Findings, finding_id
 from memory.schema.inputs import LONGEST_TEXT, checked_label, checked_type
-from memory.schema.log import MESSAGE, REPLY, TOMBSTONE, Entry
+from memory.schema.log import FINDING, MESSAGE, REPLY, TOMBSTONE, Entry
 
 NEEDED = {
     MESSAGE: (),
@@ -53,7 +56,20 @@ SHAPES: dict[str, Callable[[Any], bool]] = {
 }
 
 
+def _check_finding(entry: Entry, anchors: Any) -> None:
+    try:
+        found = Findings.model_validate(entry.data)
+    except ValidationError as error:
+        where = next(iter(error.errors()[0]["loc"]), "data")
+        raise ValueError(f"its {where!r} has the wrong form") from error
+    if entry.id != finding_id(found.message) or entry.text or anchors:
+        raise ValueError("it is no finding on the message that it names")
+
+
 def check_entry(entry: Entry, anchors: Any) -> None:
+    if entry.kind == FINDING:
+        _check_finding(entry, anchors)
+        return
     if entry.kind not in NEEDED:
         raise ValueError(f"there is no kind of entry {entry.kind!r}")
     if not isinstance(entry.data, dict) or not _are_places(anchors):

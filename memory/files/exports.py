@@ -13,6 +13,7 @@ from typing import Any
 from memory.errors import InputError, ResourceError
 from memory.files.checks import check_entry
 from memory.files.readers import read_text
+from memory.refine.upkeep import derive_findings, note_imported
 from memory.runtime import intake
 from memory.runtime.engine import Engine
 from memory.schema.inputs import new_entry
@@ -71,7 +72,9 @@ def import_log(engine: Engine, user: str, path: Path) -> int:
             for id, start, end in anchors[entry.id]
             if id not in held
         )
+        note_imported(session, added)
     engine.flush(user, None)
+    derive_findings(engine.pipeline, user)
     return len(added)
 
 

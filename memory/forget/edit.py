@@ -4,10 +4,12 @@ import re
 import uuid
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from memory.forget.echoes import outdated_echoes
 from memory.forget.erase import bury_decisions, erase
+from memory.forget.findings import edit_findings
 from memory.runtime.engine import Engine
 from memory.runtime.pipeline import CONTEXT_ENTRIES, Batch
 from memory.schema.ids import opaque_id
@@ -33,6 +35,7 @@ def replace_text(session: Session, old: Entry, read: Batch, engine: Engine) -> N
         kept = [[*at, id] for start, end, id in pins if (at := _moved(old, new, start, end))]
         new = replace(new, data={**new.data, "pins": kept})
     session.log.rewrite([new])
+    edit_findings(session, old, partial(_moved, old, new))
     if session.queue.take([old.seq]):
         session.queue.push([old.seq])  # without the failures of the old text
     else:

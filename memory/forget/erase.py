@@ -5,12 +5,14 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from memory.extract.parsing import pack_parse
+from memory.forget.findings import cut_findings
 from memory.forget.pins import move_anchors, pin_references
 from memory.forget.plan import Plan
 from memory.ledger.slots import is_part, key_of, slot_of
 from memory.ledger.update import replace_assertions
 from memory.runtime.derive.claims import assert_message
 from memory.runtime.derive.entities import refold
+from memory.runtime.derive.findings import amended, findings_on
 from memory.runtime.pipeline import CONTEXT_ENTRIES, Batch, Pipeline
 from memory.schema.claims import RETRACTS, USER
 from memory.schema.links import SELF, UNRESOLVED, Link
@@ -47,7 +49,10 @@ def erase(session: Session, plan: Plan, pipeline: Pipeline, settings: Settings) 
     session.log.rewrite(blanked)
     session.queue.clear_errors(plan.entries)
     _unlink(session, blanked, settings)
-    _read_again(session, [entry for entry in blanked if entry.kind not in DECISIONS], pipeline)
+    citing = cut_findings(session, plan)
+    said = [entry for entry in blanked if entry.kind not in DECISIONS]
+    _read_again(session, said, pipeline)
+    _assert_again(session, said, citing)
     bury_decisions(session, plan.entries, settings)
     for thread in sorted(plan.threads):
         session.log.rename_thread(thread, f"thread-{uuid.uuid4().hex[:8]}")
@@ -148,12 +153,18 @@ def _read_again(session: Session, blanked: Sequence[Entry], pipeline: Pipeline) 
             voiced = replace(kept, stretches=heard.stretches) if heard else kept
             store.remove_statements(entry.seq)
             replace_assertions(store, store.assertions_in([entry.seq]), ())
+            voiced = amended(session, entry, voiced, findings_on(session, entry))
             deriver.record(entry, doc, links[entry.seq], _what_is_left(voiced, entry.text))
-    # A claim may have taken a word from a message before its own.
+
+
+def _assert_again(session: Session, blanked: Sequence[Entry], citing: set[int]) -> None:
+    """A claim may have taken a word from a message before its own."""
+    store = session.derived
     after = {seq for e in blanked for seq in store.messages_after(e.seq, e.thread, CONTEXT_ENTRIES)}
-    for seq, heard in store.heard(after).items():
+    for seq, heard in store.heard(after | citing).items():
         if cached := session.cache.reading(seq):
-            assert_message(session, heard, cached[2].claims)
+            reading = amended(session, heard.entry, cached[2], findings_on(session, heard.entry))
+            assert_message(session, heard, reading.claims)
 
 
 def _what_is_left(reading: Reading, text: str) -> Reading:

@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from memory.integrations.middleware import MemoryMiddleware
     from memory.integrations.nodes import recall_node, remember_node
+    from memory.integrations.refiner import ChatRefiner
     from memory.integrations.tools import memory_tools
 
-__all__ = ["MemoryMiddleware", "memory_tools", "recall_node", "remember_node"]
+__all__ = ["ChatRefiner", "MemoryMiddleware", "memory_tools", "recall_node", "remember_node"]
 
 # LangChain is slow to import. The MCP server needs none of it, and only the middleware its agents.
 _MODULES = {
+    "ChatRefiner": "refiner",
     "MemoryMiddleware": "middleware",
     "memory_tools": "tools",
     "recall_node": "nodes",

@@ -7,15 +7,19 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Literal
 
 from langchain.agents.middleware import AgentMiddleware, ModelRequest, ModelResponse
+from langchain.chat_models import init_chat_model
+from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import SystemMessage
 from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import BaseTool, StructuredTool
 from langgraph.config import get_config
 
 from memory.errors import InputError, ResourceError
+from memory.integrations.refiner import ChatRefiner
 from memory.integrations.tools import memory_tools
 from memory.integrations.turn import Turn
 from memory.integrations.users import UserFrom, Users
+from memory.runtime.engine import engine_of
 
 if TYPE_CHECKING:
     from memory import EntityMemory
@@ -39,6 +43,7 @@ class MemoryMiddleware(AgentMiddleware[Any, Any]):
         require_user: bool = False,
         replies: bool = True,
         on_failure: Literal["error", "continue"] = "error",
+        refine_model: BaseChatModel | str | None = None,
     ) -> None:
         if on_failure not in ("error", "continue"):
             raise InputError(f'on_failure must be "error" or "continue", not {on_failure!r:.60}.')
@@ -48,6 +53,11 @@ class MemoryMiddleware(AgentMiddleware[Any, Any]):
         self._goes_on = on_failure == "continue"
         offered = memory_tools(memory, user_from=user_from, require_user=require_user)
         self.tools = [self._guarded_tool(tool) for tool in offered] if tools else []
+        if refine_model is not None:
+            if not memory.settings.refine:
+                raise InputError("refine_model needs a memory with Settings(refine=True).")
+            named = init_chat_model(refine_model) if isinstance(refine_model, str) else refine_model
+            engine_of(memory).resume_refining(memory.user, ChatRefiner(named))
 
     def wrap_model_call(
         self,
@@ -75,6 +85,7 @@ class MemoryMiddleware(AgentMiddleware[Any, Any]):
         turn = Turn.read(self._users.memory_for(self._memory, config), request.state, config)
         summary, stored = UNAVAILABLE, None
         with self._guard("This message is not remembered"):
+            self._lend(request.model)
             turn.apply_edits()
             with self._guard("This turn has no summary"):
                 # After a tool call, the only message left to wait for would be this turn's own.
@@ -82,6 +93,12 @@ class MemoryMiddleware(AgentMiddleware[Any, Any]):
             turn.remember()
             stored = turn
         return request.override(system_message=_extended(request.system_message, summary)), stored
+
+    def _lend(self, model: BaseChatModel) -> None:
+        """The agent's own model refines, unless another was named."""
+        engine = engine_of(self._memory)
+        if engine.settings.refine and engine.refiner is None:
+            engine.resume_refining(self._memory.user, ChatRefiner(model))
 
     def _after(self, turn: Turn | None, response: ModelResponse[Any]) -> None:
         if turn and self._replies:

@@ -78,15 +78,22 @@ class Asserter:
         if claim.attribute == c.ROLE and not label:
             return None
         start = link.span.start if link and link.seq == entry.seq else claim.start
+        # A model may make several claims of the same words.
+        parts = (claim.subject[1:], value, claim.stance, label) if claim.model else ()
+        said = (
+            self._near[claim.echo[0]].entry.at if value and claim.stance == c.RETRACTS else entry.at
+        )
         return Assertion(
-            opaque_id(self._user, entry.id, start, claim.attribute)[:8],
-            *(entry.seq, claim.start, claim.end, entry.id, entry.at.isoformat(), claim.attribute),
+            opaque_id(self._user, entry.id, start, claim.attribute, *parts)[:8],
+            *(entry.seq, claim.start, claim.end, entry.id, said.isoformat(), claim.attribute),
             r.HOLDS if claim.stance == r.NEW and self._is_old_news(claim) else claim.stance,
             *(subject_id, value, label, _id(link) if link else None),
             subject=subject.span.text if subject and subject.span.kind == DESCRIPTOR else "",
             subject_at=_place(subject) if subject else (),
             value_at=_place(link) if link else (),
+            author=c.MODEL if claim.model else c.READER,
             confidence=claim.confidence,
+            model=claim.model,
         )
 
     def _links(self, place: Place, reach: int = 0) -> list[Link]:

@@ -28,7 +28,8 @@ KindOf = Callable[[str | None], str | None]  # a place's kind: city, region or c
 
 def claims_from(assertions: Iterable[Assertion], kind_of: KindOf) -> list[StoredClaim]:
     fold = _Fold(kind_of)
-    for assertion in _in_order(sorted(assertions, key=lambda a: (a.seq, a.start))):
+    logged = sorted(assertions, key=lambda a: (a.seq, a.start, a.author == c.MODEL))
+    for assertion in _in_order(logged):
         fold.take(assertion)
     return [*fold.current.values(), *fold.former, *fold.untrue.values()]
 
@@ -46,13 +47,18 @@ def _in_order(logged: Sequence[Assertion]) -> list[Assertion]:
             kept = [
                 old
                 for old in kept
-                if not (_says_the_same(old, new) and _time(old) >= _time(new))
+                if not (_says_the_same(old, new) and _reaches(new, old))
                 or (old.author == c.USER and new.author != c.USER)
             ]
         elif new.author == c.USER:
             new = replace(new, said=max([new, *kept], key=_time).said)
         kept.append(new)
     return sorted(kept, key=_time)
+
+
+def _reaches(retraction: Assertion, old: Assertion) -> bool:
+    """A model can't get round the user's retraction by finding an earlier telling."""
+    return _time(old) >= _time(retraction) or (old.author, retraction.author) == (c.MODEL, c.USER)
 
 
 def _says_the_same(a: Assertion | StoredClaim, b: Assertion | StoredClaim) -> bool:
@@ -71,6 +77,8 @@ class _Fold:
         key = key_of(new)
         if new.attribute in (c.NAME, c.JOB) and key not in self.current:
             key = next((k for k, old in self.current.items() if _says_the_same(old, new)), key)
+        if new.author == c.MODEL and self._defies_the_user(key, new):
+            return
         if new.stance in (HOLDS, NEW, CORRECTS):
             self._hold(key, new)
         elif new.stance == STOPS:
@@ -86,6 +94,13 @@ class _Fold:
                 self._refute(key, new)
         elif key not in self._ended:
             self.untrue[key] = replace(_claim(new), held=False, ended_by=_place(new))
+
+    def _defies_the_user(self, key: str, new: Assertion) -> bool:
+        if new.stance == PAST or (new.attribute == c.ROLE and is_ex(new.label)):
+            ended = [key, new.value_id or key]
+        else:
+            ended = self._rivals(key, new) if self._may_replace(new) else []
+        return any(old.author == c.USER for k, old in self.current.items() if k in ended)
 
     def _hold(self, key: str, new: Assertion) -> None:
         # What is told again takes nothing's place, unless it is told as news.

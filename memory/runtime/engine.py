@@ -12,11 +12,13 @@ from typing import TYPE_CHECKING
 
 from memory.errors import ResourceError
 from memory.runtime.catch_up import CatchUp
+from memory.runtime.notices import tell_of_foreign_text
 from memory.runtime.pipeline import BATCH_ENTRIES, Batch, Pipeline, batch_of, unchanged
 from memory.runtime.worker import LONG, Worker
 from memory.schema.extractor import Extractor
 from memory.schema.inputs import checked_text
 from memory.schema.log import Entry
+from memory.schema.refiner import Refiner
 from memory.settings import Settings
 from memory.store import forks
 from memory.store.database import open_database
@@ -25,6 +27,7 @@ from memory.store.session import Session, Store
 if TYPE_CHECKING:
     from memory import EntityMemory
     from memory.recall.search.index import SearchIndex
+    from memory.refine.schedule import Refining
 
 SHORT_ENTRIES, SHORT_CHARACTERS = 8, 4_000  # more is long work, which gives way to others
 BACK_OFF = (0.1, 0.5)  # seconds before each further attempt; then the message is parked
@@ -49,6 +52,8 @@ class Engine:
         self._suspect_until: dict[str, int] = {}  # by user: a failed batch goes one at a time
         self._indexes: OrderedDict[str, SearchIndex] = OrderedDict()
         self._index_lock = threading.Lock()
+        self._refining: Refining | None = None
+        self.refiner: Refiner | None = None
         forks.register(self)
 
     def before_fork(self) -> None:
@@ -83,6 +88,23 @@ class Engine:
     @extractor.setter
     def extractor(self, extractor: Extractor) -> None:
         self.pipeline.extractor = extractor
+
+    @property
+    def refining(self) -> "Refining":
+        from memory.refine.schedule import Refining
+
+        with self._index_lock:
+            self._refining = self._refining or Refining(self.pipeline)
+            return self._refining
+
+    def resume_refining(self, user: str, refiner: Refiner | None = None) -> None:
+        """Go on with what an earlier start left. Without the setting, no refiner is ever used."""
+        if refiner and self.settings.refine:
+            self.refiner = self.refining.refiner = refiner
+        with self.store.read(user) as session:
+            is_stale = session.refining.progress().stale_from
+        if self.refiner or is_stale:
+            self.refining.wake(user)
 
     def warm_up(self) -> None:
         """Load the models and the word lists, by running a message through a scratch memory."""
@@ -142,6 +164,7 @@ class Engine:
             try:
                 unseen = self.store.users() if unseen is None else unseen
                 while unseen and not self.catch_up.worker.users() and not stop.is_set():
+                    self.resume_refining(unseen[-1])
                     self.catch_up.start(unseen.pop())
                 for user in self.store.users_with_work():
                     self.worker.wake(user)
@@ -167,6 +190,8 @@ class Engine:
             self.database.close()
 
     def _stop(self, timeout: float) -> None:
+        if self._refining:
+            self._refining.close()
         for worker in (self.worker, self.catch_up.worker):
             worker.stop(timeout)
 
@@ -187,7 +212,7 @@ class Engine:
                 return LONG
             rest = queued[len(entries) :]
             try:
-                self.process(Batch(user, entries, rest and batch_of(rest)))
+                self.process(batch := Batch(user, entries, rest and batch_of(rest)))
             except ResourceError:
                 raise  # no fault of the message
             except Exception as error:  # any extractor may fail in any way
@@ -195,10 +220,17 @@ class Engine:
                     self._suspect_until[user] = entries[-1].seq
                     return 0
                 return self._fail(user, first, attempts, error)
-            if index := self._indexes.get(user):
-                with self.store.read(user) as session:
-                    index.refresh(session.derived)
+            self._follow_up(batch)
             return 0
+
+    def _follow_up(self, batch: Batch) -> None:
+        if index := self._indexes.get(batch.user):
+            with self.store.read(batch.user) as session:
+                index.refresh(session.derived)
+        if self.refiner:
+            self.refining.wake(batch.user, has_spoken=True)
+        elif not self.settings.refine:
+            tell_of_foreign_text(self.store, batch)
 
     def _fail(self, user: str, entry: Entry, attempts: int, error: Exception) -> float:
         cause = checked_text(f"{type(error).__name__}: {error}"[:500])

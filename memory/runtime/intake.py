@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from memory.errors import InputError
-from memory.schema.log import TOMBSTONE, Entry
+from memory.schema.log import FINDING, TOMBSTONE, Entry
 from memory.store.session import Session
 
 
@@ -30,5 +30,5 @@ def enter(session: Session, entries: Sequence[Entry]) -> list[Entry]:
     """Log the entries that are new, and queue those that anything is derived from."""
     new = new_among(session, entries)
     placed = session.log.append(new) if new else []
-    session.queue.push(entry.seq for entry in placed if entry.kind != TOMBSTONE)
+    session.queue.push(entry.seq for entry in placed if entry.kind not in (TOMBSTONE, FINDING))
     return placed

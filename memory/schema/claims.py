@@ -48,6 +48,7 @@ class Assertion:
     value_at: Place = ()  # empty where the value is no entity
     author: str = READER
     confidence: float = 1.0
+    model: str = ""  # its name, where the author is a language model
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from typing import Any
 MESSAGE = "message"
 REPLY = "reply"
 TOMBSTONE = "tombstone"  # a forgotten decision, kept so that an import can't bring it back
+FINDING = "finding"  # what a language model made of one message
 DECISIONS: tuple[str, ...] = ("declare", "rename", "retype", "merge", "split", "confirm", "reject")
 DECISIONS += ("state", "retract", "dismiss")
 
@@ -15,7 +16,7 @@ DECISIONS += ("state", "retract", "dismiss")
 class Entry:
     seq: int  # the position in this user's log
     id: str
-    kind: str  # MESSAGE, REPLY, TOMBSTONE or one of DECISIONS
+    kind: str  # MESSAGE, REPLY, TOMBSTONE, FINDING or one of DECISIONS
     text: str  # forgotten sentences are runs of spaces
     at: datetime  # aware, in the writer's own zone
     thread: str = "default"

@@ -45,6 +45,7 @@ class ReadClaim:
     implied: str = ""  # the role, where no word says it
     echo: Place = ()  # the value, where an earlier message holds it
     change: float = 0.0  # the chance that it changes or ends what held
+    model: str = ""  # the name of the language model that found it, if the reader did not
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,7 +15,7 @@ from memory.store.table import ALL
 TABLES = tuple(table for table in USER_TABLES if table != "em_users")
 CACHES = ("em_readings", "em_search")  # large, and needed only where the work starts
 # What a replay reads. It writes the other tables.
-SOURCES = ("em_log", "em_queue", "em_anchors", *CACHES)
+SOURCES = ("em_log", "em_queue", "em_anchors", "em_refining", *CACHES)
 
 
 @dataclass(frozen=True)
@@ -25,17 +25,18 @@ class Stamp:
     epoch: str
     derived_seq: int
     decisions: frozenset[int]
+    findings: str = ""
 
     @classmethod
     def of(cls, session: Session) -> Self:
         last = session.log.derived_seq()
         decided = frozenset(e.seq for e in session.log.decisions(ALL) if e.seq <= last)
-        return cls(session.derived.epoch(), last, decided)
+        return cls(session.derived.epoch(), last, decided, session.refining.derivation())
 
     def follows(self, old: "Stamp") -> bool:
         """Whether entries were derived since, and nothing else happened."""
         decided = {seq for seq in self.decisions if seq <= old.derived_seq}
-        return self.epoch == old.epoch and decided == old.decisions
+        return (self.epoch, decided, self.findings) == (old.epoch, old.decisions, old.findings)
 
 
 @dataclass(frozen=True)

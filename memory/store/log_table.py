@@ -10,7 +10,7 @@ from memory.store.schema import USER_TABLES
 from memory.store.table import ALL, UserTable
 
 SELECT = f"SELECT {ENTRY_COLUMNS} FROM em_log g WHERE user_id = ?"
-IS_DECISION = "kind <> 'message' AND kind <> 'reply' AND kind <> 'tombstone'"
+IS_DECISION = "kind <> 'message' AND kind <> 'reply' AND kind <> 'tombstone' AND kind <> 'finding'"
 IS_SAID = "kind IN ('message', 'reply')"
 
 

@@ -91,13 +91,22 @@ CREATE TABLE em_versions (user_id TEXT PRIMARY KEY, version TEXT NOT NULL);
 ALTER TABLE em_format ADD COLUMN unscrubbed TEXT
 """
 
-MIGRATIONS = [("the first tables", FIRST_TABLES), ("the ledger", LEDGER)]
+REFINING = """
+CREATE TABLE em_refining (
+    user_id TEXT NOT NULL, name TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (user_id, name));
+CREATE INDEX em_log_findings ON em_log (user_id, seq) WHERE kind = 'finding';
+DROP INDEX em_log_decisions;
+CREATE INDEX em_log_decisions ON em_log (user_id, seq)
+    WHERE kind <> 'message' AND kind <> 'reply' AND kind <> 'tombstone' AND kind <> 'finding'
+"""
+
+MIGRATIONS = [("the first tables", FIRST_TABLES), ("the ledger", LEDGER), ("refining", REFINING)]
 
 # Without em_lanes, whose row a worker may hold locked.
 USER_TABLES = (
     *("em_users", "em_log", "em_anchors", "em_queue", "em_readings", "em_search", "em_links"),
     *("em_relinks", "em_entities", "em_keys", "em_redirects", "em_apart", "em_statements"),
-    *("em_tags", "em_assertions", "em_claims", "em_versions"),
+    *("em_tags", "em_assertions", "em_claims", "em_versions", "em_refining"),
 )
 
 

@@ -9,6 +9,7 @@ from memory.store.cache_table import CacheTable
 from memory.store.database import Connection, Database
 from memory.store.log_table import LogTable
 from memory.store.queue_table import QueueTable, users_with_work
+from memory.store.refine_table import RefineTable
 from memory.store.writer import Writer
 
 
@@ -19,6 +20,7 @@ class Session:
         self.anchors = AnchorTable(connection, user)
         self.queue = QueueTable(connection, user)
         self.cache = CacheTable(connection, user)
+        self.refining = RefineTable(connection, user)
         self.derived = Writer(connection, user)
         self.owe_scrub = connection.owe_scrub
 

@@ -8,7 +8,7 @@ from memory.extract.parsing import unpack_parse
 from memory.extract.statements.reader import read_statements
 from memory.extract.voices import with_play
 from memory.ledger.update import replace_assertions
-from memory.runtime.derive import decisions
+from memory.runtime.derive import decisions, findings
 from memory.runtime.derive.claims import assert_decision, assert_message
 from memory.runtime.derive.entities import add_links, refold, relink
 from memory.runtime.derive.ids import Ids
@@ -35,10 +35,15 @@ class Deriver:
     def message(self, entry: Entry, doc: "Doc", reading: Reading) -> None:
         last = [earlier.seq for earlier, _ in self._store.recent(entry.thread, 1)]
         reading = with_play(entry, reading, next(iter(self._store.heard(last).values()), None))
-        spans = self._finder.spans(doc, entry.at, reading, self._store)
+        found = findings.findings_on(self._session, entry)
+        reading = findings.amended(self._session, entry, reading, found)
+        spans = findings.vouched(self._finder.spans(doc, entry.at, reading, self._store), found)
         if entry.speaker:
             spans.insert(0, Span(-1, 0, entry.speaker.strip(), PERSON, SPEAKER))
-        self.record(entry, doc, self._link(entry, doc, spans, reading), reading)
+        links = self._link(entry, doc, spans, reading)
+        if found:
+            links = findings.settled(self._session, entry, links, found)
+        self.record(entry, doc, links, reading)
 
     def record(self, entry: Entry, doc: "Doc", links: Sequence[Link], reading: Reading) -> None:
         """Store a message's statements and claims, given who is who in it."""

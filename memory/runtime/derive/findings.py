@@ -1,0 +1,135 @@
+"""Lay a model's findings over a message's reading. The user's decisions come later, and so win."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from memory.runtime.derive.entities import relink
+from memory.schema.claims import RETRACTS
+from memory.schema.extractor import Name
+from memory.schema.findings import NO_NAME, Findings, Words, finding_id
+from memory.schema.ids import opaque_id
+from memory.schema.links import CREATED, REVIEW, Link
+from memory.schema.log import FINDING, Entry
+from memory.schema.reading import VOICES, Place, ReadClaim, Reading, Stretch
+from memory.schema.spans import ENOUGH, NAME, Span
+from memory.store.session import Session
+from memory.store.table import ALL
+
+# Above the bar for stating a claim, and below the user's own word.
+CONFIDENCE = 0.95
+
+
+def findings_on(session: Session, message: Entry) -> Findings | None:
+    for entry in session.log.by_id([finding_id(message.id)]).values():
+        if entry.kind == FINDING and not (found := Findings.model_validate(entry.data)).is_empty:
+            return found
+    return None
+
+
+def decided_ids(session: Session) -> set[str]:
+    """The ids that the user's decisions name."""
+    ids = set[str]()
+    for decision in session.log.decisions(ALL):
+        data = decision.data
+        ids.update([data[key] for key in ("entity", "other", "new") if key in data])
+        ids.update(data.get("others", ()))
+    return ids
+
+
+def amended(session: Session, message: Entry, reading: Reading, found: Findings | None) -> Reading:
+    if found is None:
+        return reading
+    names, marked = list(reading.names), [Stretch(*voice) for voice in found.voices]
+    for start, end, type in _free_names(session, message, found):
+        names = [name for name in names if not (name.start < end and start < name.end)]
+        names += [] if type == NO_NAME else [Name(start, end, type)]
+    stretches = [
+        old
+        for old in reading.stretches
+        if old.kind not in VOICES
+        or not any(s.start <= old.start < old.end <= s.end for s in marked)
+    ]
+    claims = [
+        claim
+        for claim in reading.claims
+        if not any(
+            a == claim.attribute and s < claim.end and claim.start < e for s, e, a in found.drops
+        )
+    ]
+    return Reading(
+        sorted(names, key=lambda name: name.start),
+        [*marked, *stretches],
+        [*claims, *_claims(session, message, found)],
+    )
+
+
+def _free_names(session: Session, message: Entry, found: Findings) -> list[tuple[int, int, str]]:
+    """Without those whose entity the user has decided on since the model spoke."""
+    anchors = session.anchors.in_message(message.seq) if found.names else []
+    decided = decided_ids(session) if anchors else set()
+    held = [anchor for anchor in anchors if anchor.entity_id in decided]
+    return [
+        (start, end, type)
+        for start, end, type in found.names
+        if type != NO_NAME or not any(a.start < end and start < a.end for a in held)
+    ]
+
+
+def _claims(session: Session, message: Entry, found: Findings) -> Iterator[ReadClaim]:
+    cited = {words[0] for x in found.claims for words in (x.subject, x.label, x.value) if words}
+    seqs = {id: entry.seq for id, entry in session.log.by_id(cited).items()}
+
+    def place(words: Words | None) -> Place:
+        return (seqs[words[0]], words[1], words[2]) if words else ()
+
+    for claim in found.claims:
+        if all(words[0] in seqs for words in (claim.subject, claim.label, claim.value) if words):
+            is_echo = claim.value[0] != message.id or claim.stance == RETRACTS
+            yield ReadClaim(
+                *(claim.quote if is_echo else claim.value[1:]),
+                *(claim.attribute, claim.stance, CONFIDENCE),
+                *(place(claim.subject), place(claim.label), claim.implied),
+                echo=place(claim.value) if is_echo else (),
+                model=found.model,
+            )
+
+
+def vouched(spans: Sequence[Span], found: Findings | None) -> list[Span]:
+    """A name that the model gave counts, also in a language that the reader doesn't know."""
+    return [replace(span, evidence=ENOUGH) if _is_given(span, found) else span for span in spans]
+
+
+def _is_given(span: Span, found: Findings | None) -> bool:
+    return span.kind == NAME and any(
+        type != NO_NAME and start < span.end and span.start < end
+        for start, end, type in (found.names if found else ())
+    )
+
+
+def settled(session: Session, message: Entry, links: list[Link], found: Findings) -> list[Link]:
+    """The message's links, once the model's verdicts on its reviews are carried out."""
+    store, seq = session.derived, message.seq
+    credit = f"; named by the model {found.model}"
+    given = [x for x in links if _is_given(x.span, found)]
+    store.change_links([replace(link, reason=link.reason + credit) for link in given], None)
+    for start, end, entity_id in found.links:
+        for link in store.links_in([seq])[seq]:
+            if link.action == REVIEW and link.span.start < end and start < link.span.end:
+                _settle(session, message, link, entity_id, found.model)
+    return store.links_in([seq])[seq] if given or found.links else links
+
+
+def _settle(session: Session, message: Entry, link: Link, chosen: str | None, model: str) -> None:
+    store, seq = session.derived, message.seq
+    candidates = {profile.id for profile in map(store.profile, link.candidates) if profile}
+    if chosen is None:
+        own = link.entity_id or opaque_id("told apart", message.id, link.span.start)
+        reason = f"told apart by the model {model}"
+        relink(store, [link], own, reason, seq)
+        founder = replace(link, entity_id=own, action=CREATED, reason=reason, candidates=())
+        store.change_links([founder], seq)
+        store.keep_apart(own, candidates, seq)
+    elif (keep := store.profile(chosen)) and keep.id in candidates:
+        # A doubtful name has founded an entity of its own; a tied one has none.
+        moved = store.links_to(link.entity_id) if link.entity_id else [link]
+        relink(store, moved, keep.id, f"confirmed by the model {model}", seq)
