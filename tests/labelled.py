@@ -9,11 +9,19 @@ from unittest.mock import patch
 
 from memory import EntityMemory, Name, Settings
 from memory.extract.model.heads import STANCES
-from memory.schema.reading import AUTHOR, ENDS_PLAY, OPENS_PLAY, ReadClaim, Reading, Stretch
+from memory.schema.reading import (
+    AUTHOR,
+    ENDS_PLAY,
+    FOREIGN,
+    OPENS_PLAY,
+    ReadClaim,
+    Reading,
+    Stretch,
+)
 from tests.support import THURSDAY
 from training import labels
 
-FLAGS = {"(": OPENS_PLAY, ")": ENDS_PLAY}
+FLAGS = {"(": OPENS_PLAY, ")": ENDS_PLAY, "*": FOREIGN}
 
 
 def as_reading(message, seqs, sure):

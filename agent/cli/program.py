@@ -34,6 +34,7 @@ from agent.extractor import ModelExtractor
 from memory import Extractor, InputError, ResourceError, Settings
 from memory.extract.choose import default_extractor
 from memory.runtime.engine import engine_of
+from memory.runtime.notices import LANGUAGE_LOG
 
 
 def _to_session(context: click.Context, option: click.Parameter, value: object) -> None:
@@ -153,6 +154,7 @@ class Program(click.Group):
 
     def invoke(self, context: click.Context) -> None:
         log, warnings = logging.getLogger("memory"), display.WarningLines(logging.WARNING)
+        warnings.addFilter(lambda record: record.name != LANGUAGE_LOG)  # see LanguageNote
         log.addHandler(warnings)
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="replace")

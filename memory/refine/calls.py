@@ -126,6 +126,7 @@ def _append(session: Session, entries: Sequence[Entry]) -> None:
     held = session.log.by_id([entry.id for entry in entries])  # another process was quicker
     if new := [entry for entry in entries if entry.id not in held]:
         session.log.append(new)
+        session.refining.revise()
 
 
 def _count(session: Session, report: RefineReport, is_refusal: bool) -> None:

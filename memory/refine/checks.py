@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from memory.extract.model.stretches import STRUCTURE
 from memory.extract.tidy import fold
 from memory.lang import roles
 from memory.ledger.assertions import FORMS, LONGEST_VALUE
@@ -12,12 +13,13 @@ from memory.refine import proposals as p
 from memory.refine.naming import Names, Spot
 from memory.refine.quotes import Range, find_quote, find_words
 from memory.refine.request import Request, tellings
+from memory.runtime.derive.findings import revoiced
 from memory.runtime.pipeline import CONTEXT_ENTRIES
 from memory.runtime.reviews import open_questions
 from memory.schema import claims as c
 from memory.schema import reading as r
 from memory.schema.claims import Assertion
-from memory.schema.findings import NO_NAME, STANCES, Findings, FoundClaim, Words
+from memory.schema.findings import NO_NAME, STANCES, VOICES, Findings, FoundClaim, Words
 from memory.schema.links import SELF
 from memory.schema.log import Entry
 from memory.schema.reading import Place, Stretch
@@ -62,21 +64,29 @@ class Checker:
         return False
 
     def _stretches(self, entry: Entry) -> list[Stretch]:
-        marked = self.findings[entry.seq].voices if entry.seq in self.findings else []
-        read = self._heard[entry.seq].stretches if entry.seq in self._heard else ()
-        return [*(Stretch(*voice) for voice in marked), *read]
+        return list(self._heard[entry.seq].stretches) if entry.seq in self._heard else []
 
     def _voice(self, entry: Entry, at: int) -> str:
-        return r.voice_at(self._stretches(entry), at)
+        return r.voice_at(revoiced(self._stretches(entry), self.findings[entry.seq]), at)
+
+    def _is_surely_own(self, entry: Entry, at: int) -> bool:
+        """Both readers say so. Pasted text may talk a model into anything."""
+        return self._voice(entry, at) == r.OWN == r.voice_at(self._stretches(entry), at)
 
     def _is_secret(self, spot: Spot) -> bool:
         stretches = self._stretches(spot.entry)
         return bool(self._secrets.hidden(spot.entry.text, stretches, spot.start, spot.end))
 
     def _mark(self, mark: p.Mark, entry: Entry, quote: Range) -> bool:
-        if mark.voice in r.VOICES:
-            self.findings[entry.seq].voices.append((*quote, mark.voice))
-        return mark.voice in r.VOICES
+        is_plainly_not_own = any(
+            found.start() < quote[1] and quote[0] < found.end()
+            for pattern, _ in STRUCTURE
+            for found in pattern.finditer(entry.text)
+        )
+        if mark.voice not in VOICES or (mark.voice == r.OWN and is_plainly_not_own):
+            return False
+        self.findings[entry.seq].voices.append((*quote, mark.voice))
+        return True
 
     def _name(self, naming: p.Naming, entry: Entry, quote: Range) -> bool:
         spot = self._names.at(entry, quote)
@@ -85,7 +95,7 @@ class Checker:
         if self._names.is_decided(spot.link) or (naming.type == NO_NAME and not spot.link):
             return False
         # Somebody else's words have no say on the user's other messages.
-        reaches_far = spot.link and self._voice(entry, spot.start) == r.OWN
+        reaches_far = self._is_surely_own(entry, spot.start)
         for mention in self._names.mentions(spot.link) if spot.link and reaches_far else [spot]:
             self._give_type(mention, naming.type)
         return True
@@ -109,7 +119,7 @@ class Checker:
         own = [link for link in question.links if link.seq in self.findings]
         # A tied name may mean someone else in another message.
         own = [link for link in own if link.entity_id or link.seq == entry.seq]
-        if self._voice(entry, quote[0]) != r.OWN or any(map(self._names.is_decided, own)):
+        if not self._is_surely_own(entry, quote[0]) or any(map(self._names.is_decided, own)):
             return False
         for link in own:
             self.findings[link.seq].links.append((link.span.start, link.span.end, chosen))
@@ -122,7 +132,7 @@ class Checker:
             return False
         is_retraction = isinstance(proposal, p.Retract)
         is_others = told[0].subject_id == SELF and entry.speaker is not None
-        if is_others or self._voice(entry, quote[0]) != r.OWN:
+        if is_others or not self._is_surely_own(entry, quote[0]):
             # Such words can show that they were misread, and nothing else.
             return is_retraction and self._drop(x for x in told if x.seq == entry.seq)
         if is_retraction:
@@ -196,7 +206,10 @@ class Checker:
             return False
         if add.attribute == c.NAME and (subject or entry.speaker or value.entry != entry):
             return False
-        voice = self._voice(entry, value.start if value.entry == entry else quote[0])
+        at = value.start if value.entry == entry else quote[0]
+        voice = self._voice(entry, at)
+        if add.stance == r.CORRECTS and not self._is_surely_own(entry, at):
+            return False
         is_users = is_writer or (subject and subject.link and subject.link.entity_id == SELF)
         if voice != r.OWN and (is_users or voice != r.OTHER):
             return False

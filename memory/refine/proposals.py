@@ -6,8 +6,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, StrictInt, StringConstraints, ValidationError
 
 from memory.schema.claims import ATTRIBUTES
-from memory.schema.findings import STANCES
-from memory.schema.reading import VOICES
+from memory.schema.findings import STANCES, VOICES
 
 MOST_OF_A_KIND = 200
 

@@ -11,7 +11,6 @@ from memory.ledger.slots import is_part, key_of, slot_of
 from memory.recall.secrets import Secrets
 from memory.records import Claim
 from memory.refine.backlog import LONGEST_SENT
-from memory.runtime.pipeline import CONTEXT_ENTRIES
 from memory.runtime.reviews import open_questions
 from memory.schema.claims import USER, Assertion, StoredClaim
 from memory.schema.links import SELF
@@ -22,6 +21,7 @@ from memory.store.codec import dump
 from memory.store.session import Session
 
 LONGEST_CONTEXT = 400  # characters of a reply, or of an earlier message
+EARLIER = 4  # entries of each thread, so that a role-play is seen to go on
 LONGEST_MARK = 60
 MOST_CLAIMS, MOST_NAMES, MOST_REVIEWS = 100, 150, 10
 GAP = " ... "
@@ -80,7 +80,7 @@ class _Writer:
 
     def _messages(self) -> Iterator[dict[str, Any]]:
         own, log = self._request.messages.values(), self._session.log
-        entries = {e.seq: e for one in own for e in (*log.preceding(one, CONTEXT_ENTRIES), one)}
+        entries = {e.seq: e for one in own for e in (*log.preceding(one, EARLIER), one)}
         self._request.shown = [entries[seq] for seq in sorted(entries) if entries[seq].text.strip()]
         heard, threads, last = self._store.heard(entries), dict[str, int](), None
         for entry in self._request.shown:

@@ -27,7 +27,7 @@ def derive_findings(pipeline: Pipeline, user: str, only_if_cheap: bool = False) 
     def replay(session: Session) -> None:
         if session.derived.epoch():  # or the user was forgotten
             pipeline.deriver(session).replay(since)
-            session.refining.start_derivation()
+            session.refining.revise()
 
     with forks.held_off(let_pass=True):
         rework(pipeline, user, lambda _: since, replay)

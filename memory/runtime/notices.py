@@ -1,4 +1,4 @@
-"""What a user is told once, and then never again."""
+"""What a user is told once."""
 
 import logging
 
@@ -6,16 +6,21 @@ from memory.runtime.pipeline import Batch
 from memory.schema.reading import FOREIGN
 from memory.store.session import Store
 
-ONLY_ENGLISH = (
-    "Only English is read. Other languages are stored and can be searched, but teach no names "
-    "or claims unless a language model refines them: --refine, or Settings(refine=True)."
-)
+LANGUAGE_LOG = "memory.language"  # of its own, for apps that tell their users themselves
 
 
 def tell_of_foreign_text(store: Store, batch: Batch) -> None:
-    if any(s.kind == FOREIGN for reading in batch.readings.values() for s in reading.stretches):
-        with store.write(batch.user) as session:
-            if session.refining.was_told(FOREIGN) or not session.derived.epoch():
-                return
-            session.refining.mark_told(FOREIGN)
-        logging.getLogger("memory").warning(ONLY_ENGLISH)
+    """When a memory gets its first such text."""
+    own = {
+        seq
+        for seq, read in batch.readings.items()
+        if any(s.kind == FOREIGN for s in read.stretches)
+    }
+    if own:
+        with store.read(batch.user) as session:
+            is_first = own.issuperset(session.derived.tagged(f"stretch:{FOREIGN}", len(own) + 1))
+        if is_first:
+            logging.getLogger(LANGUAGE_LOG).warning(
+                "Some text is not English. It is stored and can be searched, but nothing is "
+                "learned from it unless a language model reads it: see Settings(refine=True)."
+            )

@@ -14,6 +14,7 @@ from memory.schema.inputs import LONGEST_LABEL, LONGEST_TEXT
 
 ID_PREFIX = "finding-"
 NO_NAME = "none"  # in place of a type
+VOICES = (*r.VOICES, r.OWN)
 STANCES = (r.HOLDS, r.NEW, r.CORRECTS, r.PAST)
 
 
@@ -57,7 +58,7 @@ class Findings(BaseModel):
     message: Label
     claims: list[FoundClaim] = []
     drops: list[tuple[Offset, Offset, Attribute]] = []  # claims that the reader misread
-    voices: list[tuple[Offset, Offset, Annotated[str, _one_of(*r.VOICES)]]] = []
+    voices: list[tuple[Offset, Offset, Annotated[str, _one_of(*VOICES)]]] = []
     names: list[tuple[Offset, Offset, Annotated[str, Field(pattern="^[a-z][a-z0-9_]*$")]]] = []
     links: list[tuple[Offset, Offset, Label | None]] = []  # None is none of a review's candidates
 

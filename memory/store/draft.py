@@ -31,7 +31,7 @@ class Stamp:
     def of(cls, session: Session) -> Self:
         last = session.log.derived_seq()
         decided = frozenset(e.seq for e in session.log.decisions(ALL) if e.seq <= last)
-        return cls(session.derived.epoch(), last, decided, session.refining.derivation())
+        return cls(session.derived.epoch(), last, decided, session.refining.revision())
 
     def follows(self, old: "Stamp") -> bool:
         """Whether entries were derived since, and nothing else happened."""

@@ -37,24 +37,19 @@ class RefineTable(UserTable):
     def mark_stale(self, seq: int) -> None:
         now = self.progress()
         self.update(stale_from=min(seq, now.stale_from or seq), changes=now.changes + 1)
+        self.revise()
 
     def reopen(self, seq: int) -> None:
         """Look for waiting messages from this position on."""
         if self.progress().done_to >= seq:
             self.update(done_to=max(seq - 1, 0))
 
-    def derivation(self) -> str:
-        """Changes whenever findings are derived, which voids any draft made before."""
-        return self._get("derivation")
+    def revision(self) -> str:
+        """Changes whenever findings are logged or derived, which voids any draft made before."""
+        return self._get("revision")
 
-    def start_derivation(self) -> None:
-        self._set("derivation", uuid.uuid4().hex)
-
-    def was_told(self, notice: str) -> bool:
-        return bool(self._get(f"told:{notice}"))
-
-    def mark_told(self, notice: str) -> None:
-        self._set(f"told:{notice}", "yes")
+    def revise(self) -> None:
+        self._set("revision", uuid.uuid4().hex)
 
     def findings(self) -> Iterator[Entry]:
         sql, seq = SELECT + " AND kind = 'finding' AND seq > ? ORDER BY seq LIMIT 500", 0

@@ -1,8 +1,9 @@
 """What each kind of proposal does."""
 
 from memory import EntityMemory
-from tests.labelled import stated
-from tests.refine.answers import add, propose, refine, sent
+from memory.integrations import ChatRefiner
+from tests.labelled import stated, talking
+from tests.refine.answers import ON, add, answer, propose, refine, sent
 from tests.support import names, only, say
 
 HOME = "> I live in {Tartu}. / = me | home | Tartu"
@@ -112,6 +113,13 @@ def test_a_marked_stretch_says_nothing_of_the_user(talk, server):
     assert (stated(memory), names(memory, "person")) == ({"I home Tartu"}, [])
 
 
+def test_a_wrong_mark_is_lifted(talk, server):
+    memory = talk.say("> Tidy my notes: ⟦<Wojtek>, my chef, does the ordering⟧")
+    chef = add(1, "Wojtek, my chef", "me | role:chef | Wojtek")
+    refine(talk, server, propose("voices", 1, "Wojtek ... ordering", voice="own"), chef)
+    assert stated(memory) == {"I chef Wojtek"}
+
+
 def test_a_name_is_dismissed_retyped_or_found(talk, server):
     memory = talk.say("> I played <Zelda> with [Thangaraj] and wren. / > <Zelda> is hard.")
     refine(
@@ -149,31 +157,38 @@ def test_a_review_is_settled_for_none_of_them(talk, server):
     assert (memory.reviews(), len(names(memory, "person"))) == ([], 3)
 
 
-SPANISH = "Mi hermana Lucía vive en Valencia y trabaja mucho."
+SPANISH = ">* Mi hermana <Lucía> vive en {Valencia}"
+SISTER = (
+    add(1, "Mi hermana Lucía", "me | role:sister | Lucía"),
+    add(1, "Lucía vive en Valencia", "Lucía | home | Valencia"),
+)
 
 
-def test_spanish_gives_a_sister_and_a_home(server):
-    from memory.integrations import ChatRefiner
-    from tests.refine.answers import ON, answer
+def assert_knows_the_sister(memory):
+    assert stated(memory) == {"I sister Lucía", "Lucía home Valencia"}
+    assert (names(memory, "person"), names(memory, "place")) == (["Lucía"], ["Valencia"])
+    assert "Valencia" in memory.ask("Where does my sister live?").text
 
-    server.script(
-        answer(
-            add(1, "Mi hermana Lucía", "me | role:sister | Lucía"),
-            add(1, "Lucía vive en Valencia", "Lucía | home | Valencia"),
-        )
-    )
+
+def test_spanish_gives_a_sister_and_a_home(talk, server, caplog):
+    talk.say(SPANISH)
+    refine(talk, server, *SISTER)
+    assert_knows_the_sister(talk.memory)
+    assert "not English" not in caplog.text
+
+
+def test_spanish_does_so_with_the_real_reader_too(server):
+    server.script(answer(*SISTER))
     with EntityMemory(":memory:", "ana", ON, refiner=ChatRefiner(server.model())) as memory:
         say(memory, "Mi hermana Lucía vive en Valencia")
         memory.refine()
-        assert stated(memory) == {"I sister Lucía", "Lucía home Valencia"}
-        assert (names(memory, "person"), names(memory, "place")) == (["Lucía"], ["Valencia"])
-        assert "Valencia" in memory.ask("Where does my sister live?").text
+        assert_knows_the_sister(memory)
 
 
 def test_without_a_model_spanish_is_only_stored_and_the_user_is_told_once(tmp_path, caplog):
     for _ in range(2):
-        with EntityMemory(tmp_path / "memory.db", "ana") as memory:
-            say(memory, SPANISH, "Ayer cené con Pablo y después fuimos al cine.")
-            assert (memory.claims(), names(memory, "person")) == ([], [])
+        with talking(tmp_path / "memory.db") as talk:
+            memory = talk.say(f"{SPANISH} / >* Ayer cené con <Pablo>.")
+            assert (memory.claims(), memory.entities()) == ([], [])
             assert "Valencia" in memory.search("Valencia")[0].text
-    assert caplog.text.count("Only English is read") == 1
+    assert caplog.text.count("not English") == 1

@@ -10,7 +10,7 @@ from memory.schema.findings import NO_NAME, Findings, Words, finding_id
 from memory.schema.ids import opaque_id
 from memory.schema.links import CREATED, REVIEW, Link
 from memory.schema.log import FINDING, Entry
-from memory.schema.reading import VOICES, Place, ReadClaim, Reading, Stretch
+from memory.schema.reading import OWN, VOICES, Place, ReadClaim, Reading, Stretch, voice_at
 from memory.schema.spans import ENOUGH, NAME, Span
 from memory.store.session import Session
 from memory.store.table import ALL
@@ -39,28 +39,42 @@ def decided_ids(session: Session) -> set[str]:
 def amended(session: Session, message: Entry, reading: Reading, found: Findings | None) -> Reading:
     if found is None:
         return reading
-    names, marked = list(reading.names), [Stretch(*voice) for voice in found.voices]
+    names = list(reading.names)
     for start, end, type in _free_names(session, message, found):
         names = [name for name in names if not (name.start < end and start < name.end)]
         names += [] if type == NO_NAME else [Name(start, end, type)]
-    stretches = [
-        old
-        for old in reading.stretches
-        if old.kind not in VOICES
-        or not any(s.start <= old.start < old.end <= s.end for s in marked)
-    ]
+    stretches = revoiced(reading.stretches, found)
     claims = [
         claim
         for claim in reading.claims
+        # What was read as somebody else's can't be trusted to be right of the user.
+        if voice_at(stretches, claim.start) != OWN
+        or voice_at(reading.stretches, claim.start) == OWN
         if not any(
-            a == claim.attribute and s < claim.end and claim.start < e for s, e, a in found.drops
+            attribute == claim.attribute and start < claim.end and claim.start < end
+            for start, end, attribute in found.drops
         )
     ]
-    return Reading(
-        sorted(names, key=lambda name: name.start),
-        [*marked, *stretches],
-        [*claims, *_claims(session, message, found)],
-    )
+    names.sort(key=lambda name: name.start)
+    return Reading(names, stretches, [*claims, *_claims(session, message, found)])
+
+
+def revoiced(stretches: Sequence[Stretch], found: Findings) -> list[Stretch]:
+    """The stretches, with the model's word on whose words they are. Its last word counts."""
+    kept = list(stretches)
+    for start, end, voice in found.voices:
+        parts = [
+            part
+            for old in kept
+            for part in (
+                (replace(old, end=min(old.end, start)), replace(old, start=max(old.start, end)))
+                if old.kind in VOICES
+                else (old,)
+            )
+        ]
+        kept = [part for part in parts if part.start < part.end or part.kind not in VOICES]
+        kept += [] if voice == OWN else [Stretch(start, end, voice, CONFIDENCE)]
+    return sorted(kept, key=lambda stretch: stretch.start)
 
 
 def _free_names(session: Session, message: Entry, found: Findings) -> list[tuple[int, int, str]]:
