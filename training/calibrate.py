@@ -1,37 +1,63 @@
-"""Fit the reader's confidences to check/: `python -m training.calibrate WEIGHTS_FOLDER`."""
+"""Fit the reader's confidences to calibration/: `python -m training.calibrate WEIGHTS_FOLDER`."""
 
 import argparse
 import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 
-from memory.extract.model.calibration import CHANGE, CLAIM, FILE, NAME, odds
-from training.check import Tally, check
+from memory.extract.model.calibration import CHANGE, CLAIM, FILE, NAME, Clues
+from memory.extract.model.reader import find
+from training import check, labels
+from training.labels import Conversation
 
-NEWTON_STEPS = 25
+FOLDER = Path(__file__).parent / "calibration"
+NEWTON_STEPS, PENALTY = 20, 4.0  # the penalty keeps a rare clue's weight small
 
 
-def fitted_line(tally: Tally) -> list[float]:
-    """Logistic regression of being right on the log-odds."""
-    inputs = np.array([[np.log(odds(sure)), 1] for sure, _, _ in tally.found])
-    targets, line = np.array([is_right for _, is_right, _ in tally.found]), np.zeros(2)
+def outcomes(talk: Conversation, weights: Path) -> Iterator[tuple[str, Clues, bool]]:
+    """Each finding's kind and clues, and whether it is right."""
+    players = check.Players()
+    for entry, before in check.in_context(talk):
+        found = find(entry, before, weights)
+        reading = players.follow(entry, found.reading)
+        names = {(name.start, name.end, name.kind) for name in talk[entry.seq].names}
+        for name, clues in zip(reading.names, found.name_clues, strict=True):
+            yield NAME, clues, (name.start, name.end, name.type) in names
+        for claim, (as_claim, as_change) in zip(reading.claims, found.claim_clues, strict=True):
+            if check.is_real(reading, claim):
+                stance = check.true_stance(talk, entry.seq, reading, claim)
+                alike = check.HOLDING if claim.stance in check.HOLDING else (claim.stance,)
+                yield CLAIM, as_claim, stance in alike
+                yield CHANGE, as_change, stance in check.CHANGING
+
+
+def fitted(rows: Sequence[tuple[Clues, bool]]) -> dict[str, float]:
+    """Logistic regression. The intercept is the weight of the empty clue."""
+    names = ["", *sorted({name for clues, _ in rows for name in clues})]
+    inputs = np.array([[clues.get(name, not name) for name in names] for clues, _ in rows], float)
+    targets, weights = np.array([is_right for _, is_right in rows]), np.zeros(len(names))
+    penalty = np.diag([PENALTY * bool(name) for name in names])
     for _ in range(NEWTON_STEPS):
-        chances = 1 / (1 + np.exp(-inputs @ line))
-        curvature = (inputs.T * chances * (1 - chances)) @ inputs
-        line += np.linalg.solve(curvature, inputs.T @ (targets - chances))
-    return [round(value, 3) for value in line.tolist()]
+        chances = 1 / (1 + np.exp(-inputs @ weights))
+        curvature = (inputs.T * chances * (1 - chances)) @ inputs + penalty
+        weights += np.linalg.solve(curvature, inputs.T @ (targets - chances) - penalty @ weights)
+    return dict(zip(names, weights.round(3).tolist(), strict=True))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=f"Write {FILE} beside the reader's weights.")
-    parser.add_argument("folder", type=Path)
-    folder, kinds = parser.parse_args().folder, (NAME, CLAIM, CHANGE)
-    (folder / FILE).write_text(json.dumps(dict.fromkeys(kinds, (1, 0))), encoding="ascii")
-    tallies = check(folder=folder)
-    lines = json.dumps({kind: fitted_line(tallies[kind]) for kind in kinds})
-    (folder / FILE).write_text(lines + "\n", encoding="ascii")
-    print(lines)
+    parser.add_argument("weights", type=Path)
+    weights, rows = parser.parse_args().weights, defaultdict(list)
+    for path in sorted(FOLDER.glob("*.txt")):
+        for talk in labels.read(path):
+            for kind, clues, is_right in outcomes(talk, weights):
+                rows[kind].append((clues, is_right))
+    fits = {kind: fitted(own) for kind, own in sorted(rows.items())}
+    (weights / FILE).write_text(json.dumps(fits, indent=1) + "\n", encoding="ascii")
+    print(*(f"{len(own)} of kind {kind}" for kind, own in rows.items()), sep=", ")
 
 
 if __name__ == "__main__":

@@ -38,18 +38,25 @@ class Tally:
         return sum(kept) / max(len(kept), 1), sum(kept) / max(self.labelled, 1)
 
 
-def readings(talk: Conversation, folder: Path) -> Iterator[tuple[int, r.Reading]]:
-    """Each person's message, by its number, read as the memory would read it."""
-    entries: list[Entry] = []
-    last: dict[str, Heard] = {}
-    for seq, message in enumerate(talk):
-        kind = REPLY if message.side == "<" else MESSAGE
-        entries.append(Entry(seq, "", kind, message.text, datetime.min, speaker=message.side))
-        if kind == MESSAGE:
-            reading = read(entries[-1], entries[-1 - LOOK_BACK : -1], folder)
-            reading = with_play(entries[-1], reading, last.get(message.side))
-            last[message.side] = Heard(entries[-1], [], reading.stretches)
-            yield seq, reading
+def in_context(talk: Conversation) -> Iterator[tuple[Entry, list[Entry]]]:
+    """Each person's message, with those just before it."""
+    entries = [
+        Entry(seq, "", REPLY if m.side == "<" else MESSAGE, m.text, datetime.min, speaker=m.side)
+        for seq, m in enumerate(talk)
+    ]
+    return ((x, entries[max(0, x.seq - LOOK_BACK) : x.seq]) for x in entries if x.kind == MESSAGE)
+
+
+class Players:
+    """Carries each person's role-play on through one conversation."""
+
+    def __init__(self) -> None:
+        self._last: dict[str | None, Heard] = {}
+
+    def follow(self, entry: Entry, reading: r.Reading) -> r.Reading:
+        reading = with_play(entry, reading, self._last.get(entry.speaker))
+        self._last[entry.speaker] = Heard(entry, [], [], reading.stretches)
+        return reading
 
 
 def _is_about_the_same(talk: Conversation, seq: int, found: r.ReadClaim, gold: Claim) -> bool:
@@ -70,26 +77,40 @@ def _is_about_the_same(talk: Conversation, seq: int, found: r.ReadClaim, gold: C
     )
 
 
-def _voice(message: Message, at: int) -> str:
-    return r.voice_at([r.Stretch(s.start, s.end, s.kind) for s in message.stretches], at)
+def is_real(reading: r.Reading, found: r.ReadClaim) -> bool:
+    """Whether the claim has somebody to be about, so that the ledger would take it."""
+    voice = r.voice_at(reading.stretches, found.start)
+    has_subject = bool(found.subject or r.author_at(reading.stretches, found.start))
+    return voice == r.OWN or (voice == r.OTHER and has_subject)
+
+
+def true_stance(talk: Conversation, seq: int, reading: r.Reading, found: r.ReadClaim) -> str:
+    """The labelled stance of the claim that was found; empty if there is no such claim."""
+    message, at = talk[seq], found.start
+    voice = r.voice_at(reading.stretches, at)
+    marked = [r.Stretch(s.start, s.end, s.kind) for s in message.stretches]
+    if not found.subject and voice != r.voice_at(marked, at):
+        return ""
+    if not found.subject and (author := r.author_at(reading.stretches, at)):
+        words = message.text[author.start : author.end].lower()
+        named = (talk[seq - a.back].text[a.start : a.end].lower() for a in message.authors)
+        if not any(words in name or name in words for name in named):
+            return ""
+    golds = (gold for gold in message.claims if _is_about_the_same(talk, seq, found, gold))
+    return next((STANCES[SIGNS.index(gold.sign)] for gold in golds), "")
 
 
 def _count_claims(
     talk: Conversation, seq: int, reading: r.Reading, tallies: dict[str, Tally]
 ) -> None:
     message = talk[seq]
-    stances = {gold: STANCES[SIGNS.index(gold.sign)] for gold in message.claims}
     for kind, own in ((CLAIM, HOLDING), (ENDING, (r.PAST, r.STOPS)), (CHANGE, CHANGING)):
-        tallies[kind].labelled += sum(stance in own for stance in stances.values())
+        tallies[kind].labelled += sum(STANCES[SIGNS.index(x.sign)] in own for x in message.claims)
         for found in reading.claims:
-            voice = r.voice_at(reading.stretches, found.start)
-            if voice in (r.OWN, r.OTHER) and (kind == CHANGE or found.stance in own):
-                is_right = voice == _voice(message, found.start) and any(
-                    stance in own and _is_about_the_same(talk, seq, found, gold)
-                    for gold, stance in stances.items()
-                )
+            if is_real(reading, found) and (kind == CHANGE or found.stance in own):
                 words = f"{found.stance} {found.attribute} {message.text[found.start : found.end]}"
                 sure = found.change if kind == CHANGE else found.confidence
+                is_right = true_stance(talk, seq, reading, found) in own
                 tallies[kind].found.append((sure, is_right, f"{words}: {message.text!r}"))
 
 
@@ -113,9 +134,11 @@ def check(paths: Sequence[Path] = (), folder: Path = WEIGHTS) -> dict[str, Tally
     tallies = defaultdict[str, Tally](Tally)
     for path in paths or sorted(FOLDER.glob("*.txt")):
         for talk in labels.read(path):
-            for seq, reading in readings(talk, folder):
-                _count_claims(talk, seq, reading, tallies)
-                _count_marks(talk[seq], reading, tallies)
+            players = Players()
+            for entry, before in in_context(talk):
+                reading = players.follow(entry, read(entry, before, folder))
+                _count_claims(talk, entry.seq, reading, tallies)
+                _count_marks(talk[entry.seq], reading, tallies)
     return tallies
 
 

@@ -1,6 +1,8 @@
 """Claims, from each word's attribute and the words that it points at."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from math import prod
 
 from memory.extract.model.heads import ATTRIBUTES, ECHO, HEADS, IMPLIED, STANCES, WORD_FLAGS
 from memory.extract.model.network import Pass, Scores, sigmoid, softmax
@@ -16,7 +18,13 @@ _CONTINUES, _ROLE_WORD = (
 )
 
 
-def read_claims(run: Pass) -> Iterator[ReadClaim]:
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    claim: ReadClaim  # with the network's own chances, not yet calibrated
+    chances: dict[str, float]  # of each of its parts
+
+
+def read_claims(run: Pass) -> Iterator[Candidate]:
     attributes = softmax(run.scores[:, HEADS["attribute"]])
     done = 0
     for first in run.own:
@@ -32,14 +40,15 @@ def read_claims(run: Pass) -> Iterator[ReadClaim]:
             yield _claim(run, range(first, done), ATTRIBUTES[kind], chance)
 
 
-def _claim(run: Pass, value: range, attribute: str, chance: float) -> ReadClaim:
+def _claim(run: Pass, value: range, attribute: str, chance: float) -> Candidate:
     first = value[0]
     stances = softmax(run.scores[value[:2], HEADS["stance"]]).mean(axis=0)
     stance, sure = _stance(stances)
     subjects = run.pointer("subject", first)
     row = int(subjects.argmax())
     # A name's words share their chance.
-    chance *= float(subjects[max(row - 1, 1) : row + 2].sum() if row else subjects[0])
+    chances = {"value": chance, "label": 1.0}
+    chances["subject"] = float(subjects[max(row - 1, 1) : row + 2].sum() if row else subjects[0])
     subject = _place(run, row, row) if row else ()
     implied = softmax(run.scores[first, HEADS["implied"]])
     unsaid = IMPLIED[int(implied.argmax())]
@@ -48,20 +57,21 @@ def _claim(run: Pass, value: range, attribute: str, chance: float) -> ReadClaim:
     if unsaid == ECHO or (attribute == ROLE and not unsaid):
         labels = run.pointer("label", first)
         last = int(labels[1:].argmax()) + 1
-        chance *= float(labels[max(last - 1, 1) : last + 2].sum())
+        chances["label"] = float(labels[max(last - 1, 1) : last + 2].sum())
         if unsaid == ECHO:
             echo, unsaid = _place(run, last, last), ""
         else:
             label = _role_words(run, last)
     if attribute == ROLE or echo:
-        chance *= float(implied.max())
+        chances["label"] *= float(implied.max())
     _, start, end = _place(run, first, value[-1])
     role = unsaid if attribute == ROLE else ""
-    change = chance * float(stances[_CHANGES].sum())
-    return ReadClaim(
+    chance = prod(chances.values())
+    claim = ReadClaim(
         *(start, end, attribute, stance, chance * sure, subject, label, role, echo),
-        change=change,
+        change=chance * float(stances[_CHANGES].sum()),
     )
+    return Candidate(claim, {**chances, "stance": sure})
 
 
 def _stance(chances: Scores) -> tuple[str, float]:

@@ -1,23 +1,24 @@
 """Read a message: its names, whose words each stretch is, and what it claims."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from memory.extract.model import calibration
-from memory.extract.model.calibration import calibrated
-from memory.extract.model.claims import read_claims
-from memory.extract.model.heads import HEADS, MESSAGE_FLAGS, VOICES
+from memory.extract.model.calibration import Clues, load_calibration
+from memory.extract.model.claims import Candidate, read_claims
+from memory.extract.model.clues import ClaimClues, name_clues
+from memory.extract.model.heads import HEADS, MESSAGE_FLAGS
 from memory.extract.model.names import read_names
 from memory.extract.model.network import WEIGHTS, load_network, sigmoid, weights_version
 from memory.extract.model.stretches import read_stretches, voice_chances
 from memory.schema.claims import NAME, ROLE, VALUE_TYPES
 from memory.schema.extractor import Name
 from memory.schema.log import Entry
-from memory.schema.reading import FOREIGN, SECRET, STOPS, ReadClaim, Reading, Stretch, voice_at
+from memory.schema.reading import FOREIGN, SECRET, STOPS, ReadClaim, Reading, Stretch
 from memory.schema.spans import PERSON, THING
 
 # Raise this when a change to the code alters what the same weights find.
@@ -31,25 +32,47 @@ def reader_version() -> str:
     return f"reader-{REVISION}-{weights_version()}"
 
 
+@dataclass(frozen=True, slots=True)
+class Findings:
+    """What the network found, with the clues from which each confidence is worked out."""
+
+    reading: Reading
+    name_clues: Sequence[Clues] = ()
+    claim_clues: Sequence[tuple[Clues, Clues]] = ()  # as a claim, and as a change
+
+
 def read(entry: Entry, before: Sequence[Entry] = (), folder: Path = WEIGHTS) -> Reading:
     """`before` are the thread's last messages and replies, oldest first."""
+    found, confidence = find(entry, before, folder), load_calibration(folder).confidence
+    names = [
+        replace(name, confidence=confidence(calibration.NAME, clues))
+        for name, clues in zip(found.reading.names, found.name_clues, strict=True)
+    ]
+    claims = []
+    for claim, (as_claim, as_change) in zip(found.reading.claims, found.claim_clues, strict=True):
+        sure = confidence(calibration.CLAIM, as_claim)
+        change = confidence(calibration.CHANGE, as_change)
+        if max(sure, change) > LEAST_CLAIM:
+            claims.append(replace(claim, confidence=sure, change=change))
+    names = [name for name in _typed(names, claims) if name.type != THING]
+    return Reading(names, found.reading.stretches, claims)
+
+
+def find(entry: Entry, before: Sequence[Entry], folder: Path) -> Findings:
     text, words, parts = entry.text, [], []
-    claims: list[ReadClaim] = []
+    candidates: list[Candidate] = []
     opening = None
     for run in load_network(folder).passes(entry, before):
         opening = run.scores[0] if opening is None else opening
         words += [run.word(row)[1] for row in run.own]
         parts.append(run.scores[run.own, : HEADS["word_flags"].stop])
-        claims += read_claims(run)
+        candidates += read_claims(run)
     if opening is None:
-        return Reading()
+        return Findings(Reading())
     flags = sigmoid(opening[HEADS["message_flags"]])
     scores = np.concatenate(parts)
     voices = voice_chances(text, words, scores)
-    found = [
-        replace(name, confidence=calibrated(calibration.NAME, name.confidence, folder))
-        for name in read_names(text, words, scores)
-    ]
+    found = list(read_names(text, words, scores))
     stretches = [
         *read_stretches(text, words, scores, voices),
         *(
@@ -63,18 +86,12 @@ def read(entry: Entry, before: Sequence[Entry] = (), folder: Path = WEIGHTS) -> 
             if chance > LEAST_FLAG
         ),
     ]
-    starts, voiced = [word.start for word in words], []
-    for claim in claims:
-        voice = VOICES.index(voice_at(stretches, claim.start))
-        chance = float(voices[bisect_left(starts, claim.start), voice])
-        sure = calibrated(calibration.CLAIM, claim.confidence * chance, folder)
-        change = calibrated(calibration.CHANGE, claim.change * chance, folder)
-        if max(sure, change) > LEAST_CLAIM:
-            voiced.append(replace(claim, confidence=sure, change=change))
-    names = _typed([name for name in found if name.type != SECRET], voiced)
-    if (opening[HEADS["foreign"]] > 0).any():
-        stretches, voiced = [*stretches, Stretch(0, len(text), FOREIGN)], []
-    return Reading([name for name in names if name.type != THING], stretches, voiced)
+    if opening[HEADS["foreign"].start] > 0:
+        stretches, candidates = [*stretches, Stretch(0, len(text), FOREIGN)], []
+    names = [name for name in found if name.type != SECRET]
+    reading = Reading(names, stretches, [candidate.claim for candidate in candidates])
+    clues = ClaimClues(entry, words, voices, reading)
+    return Findings(reading, [name_clues(text, x) for x in names], [*map(clues.of, candidates)])
 
 
 def _typed(names: list[Name], claims: Sequence[ReadClaim]) -> list[Name]:
