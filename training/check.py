@@ -1,11 +1,14 @@
 """Score the reader on check/, which is never trained on: `python -m training.check`."""
 
 import argparse
+import tomllib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import product
 from pathlib import Path
+from statistics import fmean
 
 from memory.extract.model.calibration import CHANGE, CLAIM, NAME
 from memory.extract.model.heads import STANCES
@@ -142,6 +145,24 @@ def check(paths: Sequence[Path] = (), folder: Path = WEIGHTS) -> dict[str, Tally
     return tallies
 
 
+def given_names_found(folder: Path = WEIGHTS) -> dict[str, float]:
+    """By origin, the share of names that are read as people, as typed and in lower case."""
+    table = tomllib.loads((FOLDER.parent / "check_given_names.toml").read_text(encoding="utf-8"))
+
+    def is_found(name: str, sentence: str) -> bool:
+        text = sentence.replace("NAME", name)
+        found = read(Entry(0, "", MESSAGE, text, datetime.min), (), folder).names
+        return [(text[x.start : x.end], x.type) for x in found] == [(name, "person")]
+
+    return {
+        origin: fmean(
+            is_found(case(name), case(sentence).replace("name", "NAME"))
+            for name, sentence, case in product(names.split(), table["sentences"], (str, str.lower))
+        )
+        for origin, names in table["names"].items()
+    }
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description="Print precision/recall from each confidence up.")
     parser.add_argument("files", type=Path, nargs="*", help="in place of check/")
@@ -156,6 +177,7 @@ def main() -> None:
     for kind, tally in tallies.items():
         cells = ("{:.1%}/{:.0%}".format(*tally.at(bar)).replace("%", "") for bar in BARS)
         print(f"{kind:8}{tally.labelled:9}", *(f"{cell:>9}" for cell in cells))
+    print(*(f"{x} {share:.1%}" for x, share in given_names_found(options.weights).items()))
 
 
 if __name__ == "__main__":

@@ -84,7 +84,7 @@ class Names:
                 f"{self.listed('syllables')}-{self.random.choice([syllable, syllable.lower()])}",
                 f"{self._from(self.given)}-{self._from(self.given)}",
             ],
-            [46, 38, 13, 2, 1],
+            [42, 44, 11, 2, 1],
         )[0]
 
     def surname(self) -> str:

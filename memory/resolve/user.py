@@ -56,6 +56,8 @@ def _take_over_earlier(state: State, form: Form) -> None:
     """Their full name may have come up, in a pasted letter say, before they gave it."""
     for profile in state.fetch([name_key(form)]) if len(form.words) > 1 else ():
         forms = (form_of(text, PERSON) for text in profile.forms)
-        is_stranger = profile.type == PERSON and profile.mentions and not (profile.roles or profile.speaker)
+        is_stranger = (
+            profile.type == PERSON and profile.mentions and not (profile.roles or profile.speaker)
+        )
         if is_stranger and any(other.words == form.words for other in forms):
             state.join_user(profile, "it turned out to be the user's own name")

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
 from memory.errors import ResourceError
 from memory.extract.model import heads
+from memory.extract.model.calibration import FILE as CALIBRATION
 from memory.extract.model.heads import HEADS
 from memory.extract.model.pieces import LOOK_BACK, Splitter, Word, relations
 from memory.models.onnx import open_session
@@ -127,6 +129,7 @@ def load_network(folder: Path = WEIGHTS) -> Network:
 @load_once
 def weights_version(folder: Path = WEIGHTS) -> str:
     try:
-        return (folder / "reader.sha256").read_text(encoding="ascii")[:12]
+        digest = (folder / "reader.sha256").read_text(encoding="ascii")[:12]
+        return f"{crc32((folder / CALIBRATION).read_text(encoding='ascii').encode()):08x}-{digest}"
     except OSError as error:
         raise _damaged(folder, error) from error

@@ -6,11 +6,17 @@ import spacy
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from spacy.tokens import Doc
-from training.rows import HERE, flatten, read_marked
 
 from memory.errors import ResourceError
-from memory.extract.tagger import TYPES, WEIGHTS, Model, Tagger
+from memory.extract.model.heads import NAME_TYPES
+from memory.extract.model.network import WEIGHTS, Network
+from memory.extract.model.reader import read
+from memory.extract.tagger import Tagger
+from memory.schema.log import MESSAGE, Entry
+from tests.support import THURSDAY
+from training.sources import HERE, name_lines
 
+NAMED = ("person", "place", "organization")
 NLP = spacy.blank("en")
 CASES = {
     "My niece Florence is six.": [("Florence", "person")],
@@ -85,18 +91,17 @@ def test_text_without_names(text):
 @pytest.mark.parametrize("change", [str, str.lower])
 def test_f1_on_messages_kept_out_of_training(change):
     right = total = 0
-    for text, expected in map(flatten, read_marked(HERE / "check.txt")):
-        got = {(name.start, name.end, name.type) for name in names(change(text))}
-        right += 2 * len(got & set(expected))
+    for message in name_lines(HERE / "check_names.txt"):
+        expected = {(x.start, x.end, x.kind) for x in message.names if x.kind in NAMED}
+        got = {(x.start, x.end, x.type) for x in names(change(message.text)) if x.type in NAMED}
+        right += 2 * len(got & expected)
         total += len(got) + len(expected)
     assert right / total > 0.85
 
 
 def test_no_test_message_is_in_the_corpus():
-    corpus = {
-        flatten(row)[0].lower() for path in HERE.glob("corpus/*") for row in read_marked(path)
-    }
-    tests = [*CASES, *(flatten(row)[0] for row in read_marked(HERE / "check.txt"))]
+    corpus = {m.text.lower() for path in HERE.glob("names_corpus/*") for m in name_lines(path)}
+    tests = [*CASES, *(message.text for message in name_lines(HERE / "check_names.txt"))]
     assert corpus
     assert not corpus & {text.lower() for text in tests}
 
@@ -124,14 +129,15 @@ def test_offsets_are_valid_on_any_text(parts):
     for name in names(text):
         assert done <= name.start < name.end <= len(text)
         assert text[name.start].isalnum()
-        assert name.type in TYPES
+        assert name.type in NAME_TYPES
         assert 0 < name.confidence <= 1
         done = name.end
 
 
 def test_a_lone_surrogate_moves_no_offset():
     text = "\ud83d I met Ingrid today."
-    assert [text[name.start : name.end] for name in Model(WEIGHTS).names(text)] == ["Ingrid"]
+    reading = read(Entry(1, "", MESSAGE, text, THURSDAY))
+    assert [text[name.start : name.end] for name in reading.names] == ["Ingrid"]
 
 
 def test_as_a_spacy_component():
@@ -142,13 +148,13 @@ def test_as_a_spacy_component():
 
 
 def test_the_version_follows_the_weights():
-    digest = hashlib.sha256((WEIGHTS / "tagger.onnx").read_bytes()).hexdigest()
+    digest = hashlib.sha256((WEIGHTS / "reader.onnx").read_bytes()).hexdigest()
     assert Tagger().version.endswith(digest[:12])
 
 
-@pytest.mark.parametrize("damaged", ["tagger.onnx", "lexicon.npz", "vocab.txt"])
+@pytest.mark.parametrize("damaged", ["reader.onnx", "lexicon.npz", "vocab.txt"])
 def test_a_damaged_file_is_reported(tmp_path, damaged):
     folder = shutil.copytree(WEIGHTS, tmp_path / "weights")
     (folder / damaged).write_bytes(b"not this")
     with pytest.raises(ResourceError, match="Reinstall"):
-        Model(folder)
+        Network(folder)
