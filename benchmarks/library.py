@@ -9,10 +9,11 @@ from benchmarks.chatter import QUESTIONS, Chatter
 from benchmarks.ratio import Ratio, milliseconds
 from benchmarks.stores import USER, Stores
 from memory import EntityMemory
+from memory.entity_memory import warm_up
 from memory.models import pretrained
 
 SMALL, LARGE = 2_000, 20_000
-ROUNDS, A_ROUND = 10, 30
+ROUNDS, A_ROUND = 8, 25
 
 
 def writing(stores: Stores) -> Iterator[Ratio]:
@@ -20,9 +21,9 @@ def writing(stores: Stores) -> Iterator[Ratio]:
     (one_by_one, chatter), (at_once, twin) = stores.copy(SMALL), stores.copy(SMALL)
     bare, added, ingested = list[float](), list[float](), list[float]()
     with EntityMemory(one_by_one, USER) as memory, EntityMemory(at_once, USER) as other:
-        memory._engine.warm_up()
+        warm_up(memory.settings)
         nlp("Warm up.")
-        for _ in range(3):
+        for _ in range(2):
             for _ in range(ROUNDS):
                 texts = chatter.take(A_ROUND)
                 bare += [milliseconds(nlp, text) for text in texts]

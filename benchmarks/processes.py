@@ -37,7 +37,7 @@ def start_up(stores: Stores) -> Iterator[Ratio]:
     )
     # It leaves at once, so that tearing the model down is not counted.
     load = [sys.executable, "-c", f"{LOAD_SPACY}; import os; os._exit(0)", pipeline]
-    rows = [(_to_prompt(path), milliseconds(subprocess.check_call, load)) for _ in range(5)]
+    rows = [(_to_prompt(path), milliseconds(subprocess.check_call, load)) for _ in range(3)]
     prompt, spacy = map(median, zip(*rows, strict=True))
     yield Ratio("The REPL's prompt ÷ importing spaCy and loading `md`", prompt, spacy, 0.5)
 

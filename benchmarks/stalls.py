@@ -1,8 +1,11 @@
 """Whether one user's long work holds up another, and how time grows with a text's length."""
 
+import os
 import sqlite3
+import sys
 import time
-from collections.abc import Callable, Iterator
+import uuid
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import timedelta
@@ -11,13 +14,14 @@ from statistics import median, quantiles
 
 from benchmarks.chatter import GIVEN, QUESTIONS, START, SYLLABLES, Chatter
 from benchmarks.ratio import Ratio, milliseconds
-from benchmarks.stores import USER, Stores
+from benchmarks.stores import POSTGRES, USER, Stores
 from memory import EntityMemory
 
-LONG, PASTE, STORED = 200_000, 20_000, 2_000  # characters, characters, messages
-SHORT, FACTOR = 5_000, 10
-ALONE = 100  # samples
-BETWEEN_CALLS, OUTSIDE_READ = 0.05, 5  # seconds
+LONG, PASTE, STORED = 200_000, 20_000, 1_000  # characters, characters, messages
+SHORT, FACTOR = 3_000, 10
+ALONE, SUBMITS = 60, 12
+CALLS = ("add", "context")
+BETWEEN_CALLS, OUTSIDE_READ = 0.05, 4  # seconds
 
 UNITS: dict[str, Callable[[int], str]] = {
     "dates": lambda n: f"{START + timedelta(days=n):%d %B %Y}, ",
@@ -42,10 +46,11 @@ def text_of(kind: str, length: int) -> str:
 def stalls(stores: Stores) -> Iterator[Ratio]:
     path, chatter = stores.empty(), Chatter()
     with EntityMemory(path, USER) as memory:
+        first = memory.add("I met Wren Adair.", START)
         keep, other = (memory.add_entity(name, "person") for name in ("Wren Adair", "Odile Oduya"))
         memory.merge(keep.id, other.id)
         memory.ingest(chatter.write(stores.scratch / "later.jsonl", STORED))
-        secret, bystander = memory.add("The key is under the mat."), memory.for_user("bo")
+        secret = memory.add("The key is under the mat.")
 
         def forget_beside_a_reader() -> None:
             with closing(sqlite3.connect(path)) as outside, ThreadPoolExecutor(1) as thread:
@@ -55,24 +60,48 @@ def stalls(stores: Stores) -> Iterator[Ratio]:
                 outside.rollback()
                 forgotten.result()
 
+        back = f"{STORED:,} messages back"
         works = {
-            f"undoing a decision {STORED:,} messages back": memory.undo,
+            f"undoing a decision {back}": memory.undo,
+            f"an edit {back}": partial(memory.edit, first, "I rang Wren Adair."),
             "a forget beside an outside reader": forget_beside_a_reader,
             f"{LONG:,} characters of dates": partial(memory.add, text_of("dates", LONG)),
         }
-        talk = Chatter(1)
-        alone = list(zip(*(_turn(bystander, talk) for _ in range(ALONE + 5)), strict=True))
-        for name, work in works.items():
-            with ThreadPoolExecutor(1) as thread:
-                running, rows = thread.submit(work), list[tuple[float, float]]()
-                while not running.done() or len(rows) < 2:
-                    rows.append(_turn(bystander, talk))
-                running.result()
-            for call, busy, idle in zip(
-                ("add", "context"), zip(*rows, strict=True), alone, strict=True
-            ):
-                label = f"Another user's p95 `{call}` during {name} ÷ alone"
-                yield Ratio(label, _p95(busy), _p95(idle[5:]), 5)
+        yield from _beside(works, memory.for_user("bo"))
+
+
+def stalls_on_postgres(_: Stores) -> Iterator[Ratio]:
+    if not (url := os.environ.get(POSTGRES)):
+        print(f"Skipped. Set {POSTGRES} to the URL of a PostgreSQL server.", file=sys.stderr)
+        return
+    with EntityMemory(url, uuid.uuid4().hex) as memory:
+        bystander = memory.for_user(uuid.uuid4().hex)
+
+        def crowd() -> None:
+            memory.submit(text_of("dates", LONG))
+            with ThreadPoolExecutor(SUBMITS) as threads:
+                list(threads.map(memory.add, Chatter().take(SUBMITS)))
+
+        name = f"{LONG:,} characters of dates and {SUBMITS} more messages, on PostgreSQL"
+        try:
+            yield from _beside({name: crowd}, bystander)
+        finally:
+            memory.forget_user()
+            bystander.forget_user()
+
+
+def _beside(works: Mapping[str, Callable[[], object]], bystander: EntityMemory) -> Iterator[Ratio]:
+    talk = Chatter(1)
+    alone = list(zip(*[_turn(bystander, talk) for _ in range(5 + ALONE)][5:], strict=True))
+    for name, work in works.items():
+        with ThreadPoolExecutor(1) as thread:
+            running, rows = thread.submit(work), list[tuple[float, float]]()
+            while not running.done() or len(rows) < 2:
+                rows.append(_turn(bystander, talk))
+            running.result()
+        for call, busy, idle in zip(CALLS, zip(*rows, strict=True), alone, strict=True):
+            label = f"Another user's p95 `{call}` during {name} ÷ alone"
+            yield Ratio(label, _p95(busy), _p95(idle), 5)
 
 
 def _turn(memory: EntityMemory, chatter: Chatter) -> tuple[float, float]:
@@ -106,11 +135,11 @@ def pastes(stores: Stores) -> Iterator[Ratio]:
             f"`context` after a paste of {PASTE:,} characters ÷ before", contexts("\n"), before, 3
         )
         for kind in UNITS:
-            short, long = (
-                _processor_time(memory.for_user(f"{kind} {length}"), text_of(kind, length))
-                for length in (SHORT, SHORT * FACTOR)
+            *short, long = (
+                _processor_time(memory.for_user(f"{kind} {n}"), text_of(kind, SHORT * times))
+                for n, times in enumerate((1, 1, 1, FACTOR))
             )
-            yield Ratio(f"`add` of {FACTOR} times the text: {kind}", long, short, 12)
+            yield Ratio(f"`add` of {FACTOR} times the text: {kind}", long, median(short), 12)
 
 
 def _processor_time(memory: EntityMemory, text: str) -> float:

@@ -6,15 +6,19 @@ from pathlib import Path
 
 from benchmarks.chatter import Chatter
 from memory import EntityMemory
+from memory.extract.model.reader import reader_version
 
 USER = "ana"
+POSTGRES = "ENTITY_MEMORY_TEST_POSTGRES"
 
 
 class Stores:
     """Each size is the one before plus more messages. Those in `folder` are used again."""
 
     def __init__(self, folder: Path, scratch: Path) -> None:
-        self._folder, self.scratch, self._copies = folder, scratch, 0
+        # What another reader filled would be caught up during the measuring.
+        self._folder, self.scratch, self._copies = folder / reader_version(), scratch, 0
+        self._folder.mkdir(parents=True, exist_ok=True)
 
     def copy(self, size: int) -> tuple[Path, Chatter]:
         """A database to write to, and the chat that carries on from it."""

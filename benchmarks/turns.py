@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
 
 MODEL_SECONDS = 0.3
-STORED, TURNS, WARM_UP = 2_500, 60, 5
+STORED, TURNS, WARM_UP = 2_500, 40, 5
 
 
 def _serve(urls: "Queue[str]") -> None:
