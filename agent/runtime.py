@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from agent.turn import Turn
 from memory import EntityMemory, ResourceError
+from memory.entity_memory import warm_up
 from memory.runtime.engine import engine_of
 from memory.runtime.pipeline import Batch
 
@@ -48,7 +49,7 @@ class Runtime:
         with self._building:
             self.graph()
             self.background()
-            self._engine.warm_up()
+            warm_up(self._engine.settings)
 
     def graph(self) -> "TurnGraph":
         with self._building:

@@ -34,7 +34,9 @@ from memory.settings import Settings
 from memory.store.session import Session
 
 if TYPE_CHECKING:
+    from memory.refine.schedule import Refining
     from memory.runtime.control import Control
+    from memory.runtime.pipeline import Pipeline
 
 # Extraction competes for the interpreter, so it lets a turn's model request go out first.
 SETTLE_SECONDS = 0.05
@@ -61,12 +63,10 @@ class EntityMemory:
                 "refiner must have `name` and `propose`; see Refiner. For a LangChain chat model, "
                 "pass memory.integrations.ChatRefiner(model)."
             )
-        self._engine = Engine(db, settings or Settings(), extractor)
+        self._engine = Engine(db, settings or Settings(), extractor, _refining)
         self._is_view = False
         try:
-            with self._read() as session:
-                if session.queue.waiting()[0]:
-                    self._engine.worker.wake(user, SETTLE_SECONDS)
+            self._engine.take_up(self._user)
             self._engine.resume_refining(user, refiner)
         except BaseException:
             self._engine.close(finish=False)
@@ -159,19 +159,19 @@ class EntityMemory:
     # Looking things up
 
     def message(self, id: str) -> Message:
-        with self._read() as session:
+        with self._read_log() as session:
             return views.as_message(views.entry_of(session, id))
 
     def messages(self, thread: str | None = None, limit: int | None = None) -> list[Message]:
         """The last messages and replies, oldest first, without those wholly forgotten."""
         thread = None if thread is None else inputs.checked_label("thread", thread)
         limit = None if limit is None else inputs.checked_count("limit", limit)
-        with self._read() as session:
+        with self._read_log() as session:
             said = (entry for entry in session.log.conversation(thread) if entry.text.strip())
             return [views.as_message(entry) for entry in islice(said, limit)][::-1]
 
     def threads(self) -> list[str]:
-        with self._read() as session:
+        with self._read_log() as session:
             return session.log.threads()
 
     def mentions(self, id: str) -> list[Mention]:
@@ -262,7 +262,7 @@ class EntityMemory:
         from memory.recall.secrets import Secrets
 
         text, turn = inputs.checked_text(text, "A text"), inputs.checked_text(turn, "A turn")
-        with self._read() as session:
+        with self._read(wait=False) as session:
             return Secrets(session.derived, turn, self.settings.mask_secrets).mask(text)
 
     def ask(self, question: str, at: datetime | None = None, thread: str | None = None) -> Answer:
@@ -329,8 +329,10 @@ class EntityMemory:
 
     def undo(self) -> str:
         """Take back the latest decision, and return its kind."""
-        with self._control() as control:
-            return control.undo()
+        from memory.runtime.control import undo
+
+        self.flush(self.settings.wait)
+        return undo(self._engine.pipeline, self._user)
 
     # Forgetting
 
@@ -404,7 +406,7 @@ class EntityMemory:
     def stats(self) -> dict[str, Any]:
         from memory.runtime.health import stats
 
-        with self._read() as session:
+        with self._read(wait=False) as session:
             numbers = stats(session)
             if self.settings.refine or session.refining.progress().calls:
                 numbers["refine"] = self._engine.refining.stats(session)
@@ -448,7 +450,10 @@ class EntityMemory:
 
         return import_log(self._engine, self._user, Path(path))
 
-    def _read(self) -> AbstractContextManager[Session]:
+    def _read(self, wait: bool = True) -> AbstractContextManager[Session]:
+        return self._engine.read(self._user, wait)
+
+    def _read_log(self) -> AbstractContextManager[Session]:
         return self._engine.store.read(self._user)
 
     def _asking(
@@ -465,3 +470,17 @@ class EntityMemory:
         self.flush(self.settings.wait)
         with self._engine.store.write(self._user) as session:
             yield Control(session, self._engine.pipeline)
+
+
+def _refining(pipeline: "Pipeline") -> "Refining":
+    from memory.refine.schedule import Refining
+
+    return Refining(pipeline)
+
+
+def warm_up(settings: Settings) -> None:
+    """Load the models and the word lists, by running a message through a scratch memory."""
+    with EntityMemory(":memory:", "warm-up", settings) as scratch:
+        scratch.add("My sister Ann moves to Paris on Monday.")
+        scratch.context("Where does Ann live?")
+        scratch.ask("Where does Ann live?")

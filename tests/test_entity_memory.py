@@ -121,9 +121,11 @@ def test_awkward_text_is_stored_and_searched(db):
 def test_any_text_gives_valid_offsets(before, after):
     text = f"{before} I met Liesel on Monday {after}"
     with EntityMemory(":memory:", user="ana") as memory:
+        memory.add_entity("Liesel", "person")  # so that finding her is not up to the model
         mentions = memory.mentions(memory.add(text))
         assert memory.stats()["parked"] == memory.stats()["resolution_failures"] == 0
     assert all(text.replace("\0", "\ufffd")[m.start : m.end] == m.text != "" for m in mentions)
+    assert (len(before) + 7, "Liesel") in [(m.start, m.text) for m in mentions if m.entity_id]
 
 
 def test_a_message_of_100_000_characters_works(memory):

@@ -16,10 +16,12 @@ from memory.models.embedder import load_embedder
 from memory.runtime import views
 from memory.runtime.engine import Engine
 from memory.runtime.pipeline import Batch
+from memory.runtime.rework import is_short, on_a_draft, rework
 from memory.schema.inputs import checked_label, checked_text
 from memory.schema.links import SELF
 from memory.schema.log import MESSAGE
 from memory.schema.profile import Profile
+from memory.store.draft import Stamp
 from memory.store.session import Session
 
 
@@ -66,11 +68,14 @@ def edit_message(engine: Engine, user: str, id: str, text: str) -> None:
         return
     read = Batch(user, [replace(entry, text=text)])
     engine.pipeline.read(read)  # before the transaction holds up other writers
-    with engine.store.write(user) as session:
+
+    def edit(session: Session) -> None:
         now = views.entry_of(session, id)
         if now.seq != entry.seq:
             raise InputError(f"The message {id!r} was removed during the edit. Add it again.")
         replace_text(session, now, read, engine)
+
+    rework(engine.pipeline, user, lambda _: entry.seq, edit, len(text))
     _scrub(engine, user)
     engine.flush(user, engine.settings.wait)
 
@@ -108,18 +113,35 @@ def _checked_sentences(what: str, sentences: object) -> set[str]:
 def _forget(
     engine: Engine, user: str, make_plan: Callable[[Session], Plan], dry_run: bool
 ) -> list[str]:
-    parser(engine.settings.pipeline)  # loaded before the transaction holds up other writers
-    if not dry_run:
-        load_embedder(engine.settings)
-    with (engine.store.read if dry_run else engine.store.write)(user) as session:
+    def whole_plan(session: Session) -> Plan:
         plan = make_plan(session)
         add_statements(session, plan)
         add_echoes(session, plan, engine.settings.pipeline)
-        if dry_run:
-            return plan.sentences()
+        return plan
+
+    def carry_out(session: Session, plan: Plan | None = None) -> Plan:
+        plan = plan or whole_plan(session)
         erase(session, plan, engine.pipeline, engine.settings)
+        return plan
+
+    # A plan reads the whole log, so it is made without the lock, and again only if need be.
+    with engine.store.read(user) as session:
+        plan, seen = whole_plan(session), _progress(session)
+    if dry_run:
+        return plan.sentences()
+    if is_short(len(plan.entries), sum(len(entry.text) for entry in plan.entries.values())):
+        parser(engine.settings.pipeline)  # loaded before the transaction holds up other writers
+        load_embedder(engine.settings)
+        with engine.store.write(user) as session:
+            plan = carry_out(session, plan if _progress(session) == seen else None)
+    else:
+        plan = on_a_draft(engine.pipeline, user, lambda _: 0, carry_out)
     _scrub(engine, user)
     return plan.sentences()
+
+
+def _progress(session: Session) -> tuple[Stamp, int]:
+    return Stamp.of(session), session.log.length()
 
 
 def _scrub(engine: Engine, user: str) -> None:

@@ -21,7 +21,7 @@ from memory.schema.log import Entry
 from memory.schema.refiner import Refiner
 from memory.settings import Settings
 from memory.store import forks
-from memory.store.database import open_database
+from memory.store.backends import open_database
 from memory.store.session import Session, Store
 
 if TYPE_CHECKING:
@@ -38,9 +38,13 @@ INDEXES_KEPT = 256
 
 class Engine:
     def __init__(
-        self, db: str | PathLike[str], settings: Settings, extractor: Extractor | None
+        self,
+        db: str | PathLike[str],
+        settings: Settings,
+        extractor: Extractor | None,
+        start_refining: Callable[[Pipeline], "Refining"],
     ) -> None:
-        self.settings = settings
+        self.settings, self._start_refining = settings, start_refining
         self.database = open_database(db)
         self.store = Store(self.database)
         self.pipeline = Pipeline(self.store, settings, extractor)
@@ -91,10 +95,8 @@ class Engine:
 
     @property
     def refining(self) -> "Refining":
-        from memory.refine.schedule import Refining
-
         with self._index_lock:
-            self._refining = self._refining or Refining(self.pipeline)
+            self._refining = self._refining or self._start_refining(self.pipeline)
             return self._refining
 
     def resume_refining(self, user: str, refiner: Refiner | None = None) -> None:
@@ -105,15 +107,6 @@ class Engine:
             is_stale = session.refining.progress().stale_from
         if self.refiner or is_stale:
             self.refining.wake(user)
-
-    def warm_up(self) -> None:
-        """Load the models and the word lists, by running a message through a scratch memory."""
-        from memory import EntityMemory
-
-        with EntityMemory(":memory:", "warm-up", self.settings) as scratch:
-            scratch.add("My sister Ann moves to Paris on Monday.")
-            scratch.context("Where does Ann live?")
-            scratch.ask("Where does Ann live?")
 
     def index(self, user: str) -> "SearchIndex":
         from memory.recall.search.index import SearchIndex

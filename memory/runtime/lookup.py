@@ -15,7 +15,7 @@ def find(engine: Engine, user: str, name: str) -> list[Entity]:
     name = checked_text(name, "A name").strip()
     if not name:
         return []
-    with engine.store.read(user) as session:
+    with engine.read(user) as session:
         if found := _by_id_or_name(session, name):
             return found
     from memory.ledger.claims import Ledger

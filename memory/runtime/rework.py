@@ -28,10 +28,22 @@ def rework(
 
     Long work is done on a draft, and only the rows that differ are written under the lock.
     """
-    store = pipeline.store
-    with store.write(user) as session:
-        if not is_recent_enough() or _is_short(session, since(session), new_characters):
+    with pipeline.store.write(user) as session:
+        entries, characters = session.cache.size_since(since(session), SHORT_ENTRIES + 1)
+        if is_short(entries, characters + new_characters):
             return work(session)
+    return on_a_draft(pipeline, user, since, work)
+
+
+def is_short(entries: int, characters: int) -> bool:
+    """Whether so much is done under the lock. Without a recent SQLite there are no drafts."""
+    return (entries <= SHORT_ENTRIES and characters <= SHORT_CHARACTERS) or not is_recent_enough()
+
+
+def on_a_draft(
+    pipeline: "Pipeline", user: str, since: Callable[[Session], int], work: Callable[[Session], T]
+) -> T:
+    store = pipeline.store
     for _ in range(ATTEMPTS):
         with long_work(pipeline.stopped), Draft(user) as draft:
             with store.read(user) as session:
@@ -39,16 +51,9 @@ def rework(
             result = work(draft.session())
             if _publish(pipeline, user, draft):
                 return result
-    with (
-        long_work(None),
-        store.write(user) as session,
-    ):  # each draft was overtaken by a forget or an undo
+    # Each draft was overtaken by a forget or an undo.
+    with long_work(None), store.write(user) as session:
         return work(session)
-
-
-def _is_short(session: Session, since: int, new_characters: int) -> bool:
-    entries, characters = session.cache.size_since(since, SHORT_ENTRIES + 1)
-    return entries <= SHORT_ENTRIES and characters + new_characters <= SHORT_CHARACTERS
 
 
 def _publish(pipeline: "Pipeline", user: str, draft: Draft) -> bool:

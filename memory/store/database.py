@@ -2,11 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
-from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
-
-from memory.errors import InputError, ResourceError
 
 Row = tuple[Any, ...]
 T = TypeVar("T")
@@ -49,24 +46,6 @@ class Database(Protocol):
         """Clear deleted text out of the files, as far as this database can."""
 
     def close(self) -> None: ...
-
-
-def open_database(db: str | PathLike[str]) -> Database:
-    location = fspath(db) if isinstance(db, str | PathLike) else ""
-    scheme, is_url, _ = location.partition("://")
-    if is_url and scheme in ("postgresql", "postgres"):
-        try:
-            from memory.store.postgres import Postgres
-        except ImportError as error:
-            raise ResourceError(
-                "PostgreSQL needs the postgres extra. In a checkout: pip install '.[postgres]'"
-            ) from error
-        return Postgres(location)
-    if is_url or not location.strip() or "\0" in location:
-        raise InputError('db must be the path of a file, ":memory:" or a postgresql:// URL.')
-    from memory.store.sqlite import Sqlite
-
-    return Sqlite(None if location == ":memory:" else Path(location).expanduser().absolute())
 
 
 def marks(count: int) -> str:

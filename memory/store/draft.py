@@ -103,7 +103,7 @@ class Draft:
     def follow(self, stored: Session) -> int | None:
         """Take in the entries derived since. Returns where they start, or None if more happened."""
         old, self.stamp = self.stamp, Stamp.of(stored)
-        if not self.stamp.follows(old):
+        if not self.stamp.follows(old) or self._rewrote_entries_after(old.derived_seq):
             return None
         for table in TABLES:
             self._own.run(f"CREATE TABLE newer AS SELECT * FROM {table} LIMIT 0")
@@ -113,6 +113,11 @@ class Draft:
             self._own.run(f"DROP TABLE stored_{table}")
             self._own.run(f"ALTER TABLE newer RENAME TO stored_{table}")
         return old.derived_seq + 1
+
+    def _rewrote_entries_after(self, seq: int) -> bool:
+        """What was cached of them since then comes from their old text."""
+        sql = "SELECT * FROM em_log WHERE seq > ? EXCEPT SELECT * FROM stored_em_log WHERE seq > ?"
+        return bool(self._own.run(sql, seq, seq))
 
     def changes(self) -> list[Change]:
         return [self._change(table, f"stored_{table}", table) for table in TABLES]

@@ -88,10 +88,8 @@ CREATE TABLE em_claims (
 CREATE INDEX em_claims_value ON em_claims (user_id, value_id);
 CREATE INDEX em_claims_id ON em_claims (user_id, id);
 CREATE TABLE em_versions (user_id TEXT PRIMARY KEY, version TEXT NOT NULL);
-ALTER TABLE em_format ADD COLUMN unscrubbed TEXT
-"""
+ALTER TABLE em_format ADD COLUMN unscrubbed TEXT;
 
-REFINING = """
 CREATE TABLE em_refining (
     user_id TEXT NOT NULL, name TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (user_id, name));
 CREATE INDEX em_log_findings ON em_log (user_id, seq) WHERE kind = 'finding';
@@ -100,7 +98,7 @@ CREATE INDEX em_log_decisions ON em_log (user_id, seq)
     WHERE kind <> 'message' AND kind <> 'reply' AND kind <> 'tombstone' AND kind <> 'finding'
 """
 
-MIGRATIONS = [("the first tables", FIRST_TABLES), ("the ledger", LEDGER), ("refining", REFINING)]
+MIGRATIONS = [("the first tables", FIRST_TABLES), ("the ledger and refining", LEDGER)]
 
 # Without em_lanes, whose row a worker may hold locked.
 USER_TABLES = (

@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,7 @@ from tokenizers import Regex, Tokenizer, models, pre_tokenizers
 
 MAX_PIECES_A_WORD = 6
 MAX_WORD_LENGTH = 40
+WORDS_KEPT = 4096  # each message is split again as the context of the next two
 # The lexicon describes a word in a few bytes; `training/lexicon.py` says what they mean.
 CODES, CODES_A_WORD = 256, 5
 FEATURES_A_PIECE = 3 + CODES_A_WORD
@@ -127,12 +129,13 @@ class Splitter:
         self._unknown, self._open, self._close = ids["[UNK]"], ids["[CLS]"], ids["[SEP]"]
         with np.load(folder / "lexicon.npz") as lexicon:
             self._keys, self._codes = lexicon["keys"], lexicon["codes"]
+        self._described = lru_cache(WORDS_KEPT)(self._read)
 
     def words(self, text: str, first: int = 0) -> list[Word]:
         """The words from this offset on."""
         found = self._splitter.pre_tokenize_str(_SURROGATE.sub("\ufffd", text[first:]))
         return [
-            Word(first + start, first + end, *self._read(word[:MAX_WORD_LENGTH]))
+            Word(first + start, first + end, *self._described(word[:MAX_WORD_LENGTH]))
             for word, (start, end) in found
         ]
 
