@@ -16,7 +16,8 @@ store extract
 ledger
 resolve recall
 runtime
-forget files refine
+forget refine
+files
 entity_memory
 __init__
 evaluation integrations"""
