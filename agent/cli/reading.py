@@ -67,7 +67,7 @@ def show(session: Session, name: tuple[str, ...]) -> Result:
             view += ["", claim_table(memory, sorted(claims, key=lambda claim: not claim.current))]
         for title, current in (("Current", True), ("Former", False)):
             if chosen := [fact for fact in facts if fact.current == current]:
-                view += ["", _facts(chosen, title)]
+                view += ["", _facts(memory, chosen, title)]
         if not (claims or facts):
             view.append(quiet("Nothing is known yet."))
     return Result(data, view)
@@ -98,8 +98,10 @@ def ask(session: Session, question: tuple[str, ...]) -> Result:
 @click.option("--limit", type=click.IntRange(1, 1000), default=10, help="How many to list.")
 def search(session: Session, words: tuple[str, ...], limit: int) -> Result:
     """Search what was said, by meaning and keyword."""
-    facts = session.caught_up().search(" ".join(words), limit=limit)
-    return Result(facts, [_facts(facts, "Best first")]) if facts else said([], "No match.", NO)
+    memory = session.caught_up()
+    if not (facts := memory.search(" ".join(words), limit=limit)):
+        return said([], "No match.", NO)
+    return Result(facts, [_facts(memory, facts, "Best first")])
 
 
 @operation()
@@ -213,11 +215,23 @@ def _heading(entity: Entity) -> Text:
     return Text.assemble(name, quiet(f"{details}, id {short(entity.id)}"))
 
 
-def _facts(facts: Sequence[Fact], title: str) -> RenderableType:
-    rows = [(_fact_text(f), quiet(str(f.at.date())), quiet(short(f.message_id))) for f in facts]
+def _facts(memory: EntityMemory, facts: Sequence[Fact], title: str) -> RenderableType:
+    from memory.integrations.lookups import voice_notes
+
+    rows = [
+        (_fact_text(memory, fact, voice), quiet(str(fact.at.date())), quiet(short(fact.message_id)))
+        for fact, voice in zip(facts, voice_notes(memory, facts), strict=True)
+    ]
     return Columns(rows, (title, "Said", "Message"))
 
 
-def _fact_text(fact: Fact) -> Text:
-    until = f" (until {fact.until.date()})" if fact.until else " (no longer so)"
-    return Text.assemble(plain(fact.text), quiet("" if fact.current else until))
+def _fact_text(memory: EntityMemory, fact: Fact, voice: str) -> Text:
+    source = memory.message(fact.message_id)
+    speaker = "the assistant" if source.role == "assistant" else source.speaker
+    until = f"until {fact.until.date()}" if fact.until else "no longer so"
+    notes = "; ".join(filter(None, [voice, "" if fact.current else until]))
+    return Text.assemble(
+        quiet(f"{speaker}: " if speaker else ""),
+        plain(fact.text),
+        quiet(f" ({notes})" if notes else ""),
+    )

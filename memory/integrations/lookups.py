@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from memory.recall.secrets import Secrets
 from memory.recall.summary.budget import QUARTERS, leading, shorten
 from memory.recall.summary.marking import FRAME_COST, inert, iso_days, safe_name, section
+from memory.recall.voices import voice_note
 from memory.records import Claim, Entity, Fact, Message
 from memory.runtime.engine import engine_of
 from memory.schema.links import SELF
@@ -92,6 +93,15 @@ def masked(memory: "EntityMemory", texts: Iterable[str], asked: str = "") -> lis
         return list(map(Secrets(session.derived, asked, memory.settings.mask_secrets).mask, texts))
 
 
+def voice_notes(memory: "EntityMemory", facts: Sequence[Fact]) -> list[str]:
+    """For each fact, whose words it holds if they were pasted, quoted or made up."""
+    with engine_of(memory).store.read(memory.user) as session:
+        entries = session.log.by_id({fact.message_id for fact in facts})
+        read = session.derived.heard([entry.seq for entry in entries.values()])
+    heard = {each.entry.id: each for each in read.values()}
+    return [voice_note(heard[f.message_id], f.text) if f.message_id in heard else "" for f in facts]
+
+
 def claim_line(claim: Claim) -> str:
     subject = safe_name(claim.subject) if claim.subject_id else "The user"
     line = f"- {subject}, {safe_name(claim.label) or claim.attribute}: {safe_name(claim.value)}"
@@ -168,13 +178,16 @@ def _describe(entity: Entity) -> str:
 
 def _quotes(memory: "EntityMemory", facts: Sequence[Fact], asked: str = "") -> Iterator[str]:
     facts = facts[:MOST_LINES]
-    for fact, text in zip(facts, masked(memory, [f.text for f in facts], asked), strict=True):
-        yield _quote(fact, text, memory.message(fact.message_id))
+    texts = masked(memory, [fact.text for fact in facts], asked)
+    for fact, text, voice in zip(facts, texts, voice_notes(memory, facts), strict=True):
+        yield _quote(fact, text, voice, memory.message(fact.message_id))
 
 
-def _quote(fact: Fact, text: str, source: Message) -> str:
+def _quote(fact: Fact, text: str, voice: str, source: Message) -> str:
     who = "The assistant" if source.role == "assistant" else safe_name(source.speaker or "The user")
     line = f'- {who} said on {fact.at.date()}: "{shorten(inert(text), QUOTE_COST)}"'
+    if voice:
+        line += f" ({voice})"
     if fact.days:
         line += f" (date: {iso_days(fact.days)})"
     if not fact.current:

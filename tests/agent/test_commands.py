@@ -222,6 +222,11 @@ def test_show_me_and_why_give_a_claims_sources(tell):
     assert "--everything" in run("forget", "Dana", code=2).stderr
 
 
+def test_search_says_who_spoke(tell):
+    tell("I breed alpacas.", speaker="Marit")
+    assert "Marit: I breed alpacas." in run("search", "alpacas").stdout
+
+
 def test_dismiss_keeps_the_text(tell):
     tell("I met Liesel.")
     run("dismiss", "Liesel")

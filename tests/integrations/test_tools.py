@@ -7,6 +7,7 @@ from langchain_core.utils.function_calling import convert_to_openai_tool
 from memory import EntityMemory, Settings
 from memory.integrations import memory_tools
 from memory.recall.summary.budget import count_tokens
+from tests.labelled import talking
 
 AT = datetime(2026, 3, 12, 9)
 
@@ -62,6 +63,14 @@ def test_a_type_is_listed_under_its_everyday_names(known, type, name):
 def test_search_says_who_spoke(known):
     best = call(known, "search_memory", query="new dog").splitlines()[3]
     assert best == '- Tariq said on 2026-03-12: "I adopted a greyhound."'
+
+
+def test_pasted_words_come_with_their_author():
+    with talking() as talk:
+        talk.say("> <Marit> wrote this.\\n⟦I breed alpacas.⟧ / by Marit / > I shear alpacas.")
+        result = call(talk.memory, "search_memory", query="alpacas")
+    assert line_with(result, "breed").endswith("(the words of Marit)")
+    assert line_with(result, "shear").endswith('"I shear alpacas."')
 
 
 def test_a_secret_is_shown_only_to_a_search_for_it(memory):
