@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from memory.lang import kinship
+from memory.ledger.assertions import STATED
 from memory.ledger.slots import (
     EXCLUSIVE,
     family_of,
@@ -22,6 +23,8 @@ from memory.schema.reading import CORRECTS, DENIED, HOLDS, NEW, PAST, STOPS
 SINGLE = (c.NAME, c.AGE, c.BIRTHDAY)
 # Not even a new value takes the place of one of these.
 ADDING_UP = (c.ALLERGY, c.ORIGIN)
+# Most people have one of each, so a second, told with no word of change, must be this sure.
+SELDOM_TWO, SECOND_VALUE = (*SINGLE, c.HOME, c.JOB, c.EMPLOYER, c.ORIGIN), 0.9
 
 KindOf = Callable[[str | None], str | None]  # a place's kind: city, region or country
 
@@ -105,6 +108,8 @@ class _Fold:
     def _hold(self, key: str, new: Assertion) -> None:
         # What is told again takes nothing's place, unless it is told as news.
         if key not in self.current or new.stance != HOLDS:
+            if self._is_outweighed(key, new):
+                return
             rivals = self._rivals(key, new) if self._may_replace(new) else []
             for rival in rivals[-1:] if new.stance == CORRECTS else rivals:
                 if new.stance == CORRECTS or new.attribute in SINGLE:
@@ -116,6 +121,11 @@ class _Fold:
         old = self.current.pop(key, None)
         self.current[key] = _retold(old, new) if old else _claim(new)
         self.untrue.pop(key, None)
+
+    def _is_outweighed(self, key: str, new: Assertion) -> bool:
+        if new.stance != HOLDS or new.attribute not in SELDOM_TWO or new.confidence >= SECOND_VALUE:
+            return False
+        return any(self.current[x].confidence > new.confidence for x in self._rivals(key, new))
 
     def _was(self, key: str, new: Assertion) -> None:
         if key in self.current:
@@ -164,8 +174,13 @@ class _Fold:
         return kind is not None and kind == self._kind_of(old.value_id)
 
     def _end(self, key: str, by: Assertion) -> None:
-        self._ended.add(key)
-        self.former.append(replace(self.current.pop(key), until=by.said, ended_by=_place(by)))
+        old = self.current.pop(key)
+        # To call it former takes two readings, and either may be wrong.
+        if (sure := round(old.confidence * by.confidence, 3)) < STATED:
+            self.untrue[key] = replace(old, held=False)
+        else:
+            self._ended.add(key)
+            self.former.append(replace(old, until=by.said, ended_by=_place(by), confidence=sure))
 
     def _refute(self, key: str, by: Assertion) -> None:
         old = self.current.pop(key)

@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 
+from memory.ledger.assertions import STATED
 from tests.labelled import stated, talking
 from tests.support import THURSDAY, names, only
 
@@ -104,6 +105,18 @@ def test_an_unsure_change_states_neither_value_until_one_is_told_again(talk):
     talk.say(GHENT)
     assert stated(talk.say(TARTU, sure=0.35)) == set()
     assert stated(talk.say("> Here in {Ghent} it rains. / = me | home | Ghent")) == {"I home Ghent"}
+
+
+def test_a_value_is_called_former_only_if_both_readings_together_are_sure(talk):
+    talk.say(GHENT, sure=STATED)
+    assert stated(talk.say(TARTU, sure=STATED)) == {"I home Tartu"}
+
+
+@pytest.mark.parametrize(("sure", "jobs"), [(0.85, {"nurse"}), (0.95, {"nurse", "potter"})])
+def test_a_second_job_takes_more_certainty_than_a_first(talk, sure, jobs):
+    talk.say("> I'm a nurse. / = me | job | nurse")
+    memory = talk.say("> I'm a potter. / = me | job | potter", sure=sure)
+    assert {claim.value for claim in memory.claims()} == jobs
 
 
 def test_an_old_chat_imported_later_retires_nothing_newer(talk):
