@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from spacy.tokens import Span as Tokens
 
 LONGEST_PHRASE = 6  # tokens
+SHORTEST_ACRONYM = 3
 NOUN_ROLES = frozenset({"nsubj", "nsubjpass", "poss", "dative"})
 
 
@@ -27,6 +28,13 @@ def name_keys(profile: Profile) -> set[str]:
         parts = {words[edge] for form in forms if (words := form.split()) for edge in (0, -1)}
         forms |= {part for part in parts if len(part) > 2 and part.isalpha()}
     return {"=" + form for form in forms | {fold(profile.name)} if form}
+
+
+def acronym_keys(profile: Profile) -> set[str]:
+    """Unlike a name, an acronym is looked for only in capitals."""
+    forms = profile.forms if profile.type == ORGANIZATION else ()
+    initials = ("".join(word[0] for word in form.split() if word[0].isupper()) for form in forms)
+    return {"^" + letters for letters in initials if len(letters) >= SHORTEST_ACRONYM}
 
 
 class DeclaredNames:
@@ -60,7 +68,8 @@ def look_up(
     phrases = list(_phrases(doc))
     keys = {form for form, _, _ in phrases}
     keys |= {fold(declared.full_names[form]) for form in keys & declared.full_names.keys()}
-    stored = known.candidates({"=" + key for key in keys}, 2)
+    acronyms = [token for token in doc if _may_be_an_acronym(token, pipeline)]
+    stored = known.candidates({*("=" + key for key in keys), *("^" + t.text for t in acronyms)}, 2)
     fixed, familiar = [], []
     for form, first, last in sorted(phrases, key=lambda phrase: phrase[1] - phrase[2]):
         is_declared = form in declared.types
@@ -74,7 +83,15 @@ def look_up(
         else:
             type = _type_of(form, declared.full_names.get(form, ""), stored)
             familiar.append(Name(tokens.start_char, tokens.end_char, type))
+    familiar += [
+        Name(t.idx, t.idx + len(t), ORGANIZATION) for t in acronyms if "^" + t.text in stored
+    ]
     return fixed, familiar
+
+
+def _may_be_an_acronym(token: "Token", pipeline: str) -> bool:
+    is_capitals = token.is_upper and token.is_alpha and len(token) >= SHORTEST_ACRONYM
+    return is_capitals and not _is_ordinary_word(token, pipeline)
 
 
 def _phrases(doc: "Doc") -> Iterator[tuple[str, int, int]]:

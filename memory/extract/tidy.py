@@ -6,13 +6,14 @@ from dataclasses import replace
 
 from memory.lang import wordlists
 from memory.schema.extractor import Name
-from memory.schema.spans import ENOUGH, ORGANIZATION, PERSON, PET, Span
+from memory.schema.spans import ENOUGH, ORGANIZATION, PERSON, PET, PLACE, Span
 from memory.settings import Settings
 
 LONGEST_NAME = 200
 SURE_ENOUGH_TO_LIST = 0.6
 
 _POSSESSIVE = re.compile(r"['’][sS]$")
+_DANGLING = re.compile(r" (?:of|and|the|for|&)$")
 _FIRST_WORD = re.compile(r"(\w+)(?:\.\s*|\s+)(?=\w)")
 _WORD_BEFORE = re.compile(r"(?<![\w'’-])((\w+)(?:\.|(?= ))) ?$")
 _WORD_AFTER = re.compile(r",? (\w+)\b\.?")
@@ -44,7 +45,9 @@ def tidy(text: str, names: Iterable[Name], settings: Settings, stop: frozenset[s
 
 
 def _parts(text: str, name: Name) -> list[Name]:
-    """ "Ilse Brandvold of Halvex" is two names, unlike "Joan of Arc"."""
+    """ "Ilse Brandvold of Halvex" and "Salem, Oregon" are two names, unlike "Joan of Arc"."""
+    if name.type == PLACE and (comma := text.find(", ", name.start, name.end)) > 0:
+        return [replace(name, end=comma), replace(name, start=comma + 2)]
     affiliated = _AFFILIATED.match(text, name.start, name.end) if name.type == PERSON else None
     if not affiliated or _is_title(affiliated[1].split()[0]):
         return [name]
@@ -56,6 +59,7 @@ def span_of(text: str, name: Name) -> Span:
     raw = text[name.start : name.end]
     start = name.start + len(raw) - len(raw.lstrip(_EDGES))
     end = start + len(raw.strip(_EDGES))
+    end = start + len(_DANGLING.sub("", text[start:end]))
     title, type = "", PERSON if name.type == PET else name.type
     if name.type == PERSON:
         end = start + len(_POSSESSIVE.sub("", text[start:end]))

@@ -12,13 +12,15 @@ from memory.schema.claims import StoredClaim
 from memory.schema.log import Entry
 from memory.schema.profile import Profile
 from memory.schema.reading import Reading
-from memory.schema.spans import Span
+from memory.schema.spans import PRONOUN, Span
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
 CREATED, MERGED, REVIEW, UNRESOLVED = "created", "merged", "review", "unresolved"
 SELF = "me"  # the entity id of the user, who has no profile
+# The score from which a pronoun's link may be stated. docs/resolution.md gives its precision.
+SURE_PRONOUN = 0.75
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +36,11 @@ class Link:
     candidates: tuple[str, ...] = ()  # of a review, best first
     # What the mention teaches about its entity, as JSON. Words come from its own sentence only.
     traits: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def is_a_guess(self) -> bool:
+        """A pronoun too doubtful to be stated, or to carry a claim."""
+        return self.span.kind == PRONOUN and self.score < SURE_PRONOUN
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,13 +17,14 @@ class Marks:
     version = "marks-1"
 
     def __init__(self):
-        self.names = {}
+        self.names, self.confidence = {}, 1.0
 
     def strip(self, marked):
         names = []
         for mark in MARK.finditer(marked):
             start = len(MARK.sub(r"\1", marked[: mark.start()]))
-            names.append(Name(start, start + len(mark[1]), TYPES.get(mark[2], mark[2])))
+            type = TYPES.get(mark[2], mark[2])
+            names.append(Name(start, start + len(mark[1]), type, self.confidence))
         text = MARK.sub(r"\1", marked)
         self.names[text] = names
         return text

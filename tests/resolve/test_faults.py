@@ -29,8 +29,8 @@ def test_a_role_its_name_and_a_nickname_are_one_person(memory):
 
 def test_a_tie_waits_for_review_after_a_restart(db):
     with EntityMemory(db, user="ana") as memory:
-        say(memory, "Ilse Brandvold hired me.", "Ilse Marchetti is my vet.")
-        [id] = say(memory, "Ilse rang.", at=THURSDAY + timedelta(days=1), thread="new")
+        say(memory, "I had lunch with Ilse Brandvold.", "I had dinner with Ilse Marchetti.")
+        [id] = say(memory, "I talked to Ilse.", at=THURSDAY + timedelta(days=1), thread="new")
     with EntityMemory(db, user="ana") as memory:
         both = {"Ilse Brandvold", "Ilse Marchetti"}
         [review] = memory.reviews()

@@ -42,6 +42,7 @@ def test_names_that_stay_apart(chat, names, type, step):
         ("Prof. [Müller]/Professor [Mueller]", ""),
         ("Zoë Lindqvist/Zoe Lindqvist", ""),
         ("Benedetta/Ben/Benny", ""),
+        ("Weavers' Guild Hall/Weaver Guild Hall", "|org"),
         ("NYC/New York City", "|place"),
     ],
 )
@@ -200,3 +201,33 @@ def test_the_fullest_form_names_the_entity(chat):
         "Professor Lindqvist"
     ]
     assert chat("[Bob] rang. / [Robert Quill] rang. / [Rob] rang.").names() == ["Robert Quill"]
+
+
+def test_a_user_name_does_not_hide_the_words_of_the_name(chat):
+    said = chat("[Wren J. Oduya] joins us.").say("Hello all.", speaker="WrenJOduya")
+    assert said.say("[Oduya] is early.").who("Oduya") == "Wren J. Oduya"
+
+
+def test_a_known_name_in_lower_case_keeps_its_type(chat):
+    said = chat("My niece [Adelaide] is six.").say("[adelaide|place], wow.", day=9, thread="other")
+    assert (said.last("adelaide").type, said.who("adelaide")) == ("person", "Adelaide")
+
+
+def test_the_acronym_of_a_known_firm_is_found_in_capitals_only(chat):
+    said = chat("[Harlow Transit Authority|org] wrote. / The HTA form is late, hta hta.")
+    assert said.who("HTA") == "Harlow Transit Authority"
+    assert said.mentions("hta") == []
+
+
+def test_a_name_that_runs_on_is_cut(chat):
+    said = chat("I flew to [Salem, Oregon|place]. / I wrote to [Halvex and|org] they paid.")
+    assert said.names("place") == ["Oregon", "Salem"]
+    assert said.names("organization") == ["Halvex"]
+
+
+@pytest.mark.parametrize(("confidence", "action"), [(1.0, "merged"), (0.65, "review")])
+def test_a_doubtful_name_lengthens_no_other(chat, confidence, action):
+    said = chat("[Marta] rang.")
+    said.marks.confidence = confidence
+    said.say("I read the [Marta Herald].")
+    assert said.last("Marta Herald").action == action

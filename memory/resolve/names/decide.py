@@ -120,7 +120,10 @@ class _Search:
 
     def _scored(self, profile: Profile, form: Form, level: Level) -> Match:
         points = support(self.state, self.clues, profile)
-        if why := doubt(self.state, form, self.clues, profile, level):
+        why = doubt(self.state, form, self.clues, profile, level)
+        if level in (Level.FULLER, Level.LONGER) and self.span.confidence < SURE_OF_TYPE:
+            why = why or "the added words may be no part of it"
+        if why:
             return Match(profile, level, min(level.score, DOUBTFUL), f"{level.reason}, but {why}")
         if level is Level.LONGER and not set(form.words[1:]).isdisjoint(said_of(profile)):
             points += 2  # "Brindle is my bank", then "Brindle Bank"
@@ -241,7 +244,7 @@ class _Search:
 
     def _is_plausible(self) -> bool:
         """Whether the name could well be a new thing of the type that the extractor gave it."""
-        if self.span.confidence < SURE_OF_TYPE:
+        if self.span.confidence < SURE_OF_TYPE or self.span.text.islower():
             return False
         if self.span.type == PLACE:
             return places.look_up(self.form) is not None

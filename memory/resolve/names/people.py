@@ -14,7 +14,15 @@ from memory.resolve.names.given import (
     stems,
 )
 from memory.resolve.names.levels import Level, Verdict, Veto, spelling, strongest, weakest
-from memory.resolve.names.words import Form, form_of, is_code, listed, plain, synonyms
+from memory.resolve.names.words import (
+    Form,
+    distinct_forms,
+    form_of,
+    is_code,
+    listed,
+    plain,
+    synonyms,
+)
 from memory.schema.spans import PERSON
 
 
@@ -42,7 +50,7 @@ def marks_a_surname(titles: Sequence[str]) -> bool:
 @lru_cache(maxsize=4096)
 def main_forms(texts: tuple[str, ...]) -> tuple[Form, ...]:
     """The forms that are not just a part, or a pet form, of another."""
-    forms = list({form.key: form for form in (form_of(text, PERSON) for text in texts)}.values())
+    forms = distinct_forms(texts, PERSON)
     main = [a for a in forms if not any(_covers(b, a) and not _covers(a, b) for b in forms)]
     return tuple(main or forms)
 

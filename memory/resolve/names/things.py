@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from memory.resolve.names import places
 from memory.resolve.names.levels import Level, Verdict, Veto, spelling, strongest, weakest
-from memory.resolve.names.words import Form, form_of, is_code, listed, synonyms
+from memory.resolve.names.words import Form, distinct_forms, form_of, is_code, listed, synonyms
 from memory.schema.spans import PLACE
 
 _SHORTER = (Level.SHORTENING, Level.ACRONYM, Level.INNER, Level.FRAGMENT)
@@ -15,7 +15,7 @@ LONGEST_ABBREVIATED = 12  # words
 @lru_cache(maxsize=4096)
 def main_forms(texts: tuple[str, ...], type: str) -> tuple[Form, ...]:
     """The forms that are not just a shortening or the acronym of another."""
-    forms = list({form.key: form for form in (form_of(text, type) for text in texts)}.values())
+    forms = distinct_forms(texts, type)
     return tuple(
         a
         for a in forms
@@ -115,6 +115,8 @@ def _word_for_word(a: Sequence[str], b: Sequence[str]) -> Level | None:
     if len(a) != len(b):
         return None
     differing = [(x, y) for x, y in zip(a, b, strict=True) if x != y]
+    if len(a) > 1 and all(x + "s" == y or y + "s" == x for x, y in differing):
+        return Level.TYPO  # a possessive that came or went
     if len(differing) != 1 or all(map(is_generic, differing[0])):
         return None
     return spelling(*differing[0])

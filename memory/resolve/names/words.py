@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -13,7 +14,8 @@ from memory.schema.spans import ORGANIZATION, PERSON
 _DROPPED = re.compile("[.'’`ʼ\u200b-\u200d\ufe0f]")
 _SEPARATOR = re.compile(r"[\s,;:/()\[\]\"“”‘_@*!?–—·]+")
 _STOP_BEFORE_WORD = re.compile(r"\.(?=[^\W\d]{3})")
-_JOINED = re.compile("^(?!Mac|Fitz|Van|Del)([A-Z][a-z]{2,})([A-Z][a-z]{2,})$")  # a user name
+# A user name, such as "WrenJOduya".
+_JOINED = re.compile("^(?!Mac|Fitz|Van|Del)([A-Z][a-z]{2,})([A-Z]?)([A-Z][a-z]{2,})$")
 _HONORIFIC = re.compile(r"(?<=\w\w\w)-(?:san|sama|sensei|ji|ssi)$")
 _DIGRAPH = re.compile("(?<=[aou])e|(?<=a)a")
 _DOUBLE = re.compile(r"(.)\1+")
@@ -54,11 +56,20 @@ def plain(word: str) -> str:
 @lru_cache(maxsize=8192)
 def form_of(text: str, type: str) -> Form:
     if type == PERSON:
-        text = _JOINED.sub(r"\1 \2", text)
+        text = _JOINED.sub(r"\1 \2 \3", text)
     spaced = _STOP_BEFORE_WORD.sub(" ", text).replace("&", " and ").replace("+", " and ")
     words = [plain(word) for word in _SEPARATOR.split(_DROPPED.sub("", spaced))]
     words = [word for word in words if word.strip("-")] or [text.casefold()]
     return _person(words) if type == PERSON else _thing(words, type)
+
+
+def distinct_forms(texts: Iterable[str], type: str) -> list[Form]:
+    """One form for each key: "Mary Kate" tells more than "marykate"."""
+    found: dict[str, Form] = {}
+    for form in (form_of(text, type) for text in texts):
+        if len(form.words) >= len(found.get(form.key, form).words):
+            found[form.key] = form
+    return list(found.values())
 
 
 def _person(words: list[str]) -> Form:

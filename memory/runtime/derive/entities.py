@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from datetime import date
 
-from memory.extract.known_names import name_keys
+from memory.extract.known_names import acronym_keys, name_keys
 from memory.ledger.update import follow_links
 from memory.resolve.fold import absorb, index_keys
 from memory.schema.links import MERGED, SELF, Link
@@ -54,8 +54,9 @@ def relink(store: Writer, links: Collection[Link], into: str, reason: str, as_of
     sources = {link.entity_id for link in links if link.entity_id} - {into, SELF}
     apart = {source: store.kept_apart(source) for source in sources}
     moved = [
-        replace(link, entity_id=into, action=MERGED, score=1.0, reason=reason, candidates=())
+        replace(link, entity_id=into, action=MERGED, score=score, reason=reason, candidates=())
         for link in links
+        for score in [link.score if link.is_a_guess else 1.0]  # a guess stays one
     ]
     store.change_links(moved, as_of)
     refold(store, [*sources, into])
@@ -109,4 +110,4 @@ def _keys(profile: Profile) -> set[str]:
     if profile.days:
         first, last = map(date.fromisoformat, profile.days)
         return {date_key((first, last))}
-    return index_keys(profile) | name_keys(profile)
+    return index_keys(profile) | name_keys(profile) | acronym_keys(profile)
