@@ -54,7 +54,7 @@ class Asserter:
             if told is None:
                 continue
             is_sure = claim.confidence >= (SUPPOSED if claim.stance == r.SUPPOSED else STATED)
-            is_stated = is_sure and bool(told.value)
+            is_stated = is_sure and bool(told.value) and not self._is_a_guess(told.subject_at)
             is_plain = told.stance == r.HOLDS and not self._is_old_news(claim)
             if claim.change >= DOUBTED and (is_plain or not is_stated):
                 stance = c.MAY_END if claim.stance == r.PAST else c.MAY_REPLACE
@@ -104,6 +104,10 @@ class Asserter:
             for at in (start - LONGEST_LINK, end + reach)
         )
         return [link for link in links[first:stop] if start - reach < link.span.end]
+
+    def _is_a_guess(self, subject: Place) -> bool:
+        """Whether it takes an unsure pronoun to tell who is meant: "she", or "her husband"."""
+        return bool(subject) and any(link.is_a_guess for link in self._links(subject))
 
     def _words(self, place: Place) -> str:
         seq, start, end = place

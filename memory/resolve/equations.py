@@ -1,4 +1,8 @@
-"""Find the mentions that a message itself says are one: "my boss, Lena", "he goes by Kris"."""
+"""Find the mentions that grammar says are one: "the plumber, Des", "he goes by Kris".
+
+Pairing a role phrase with its name only links the two mentions. Who holds a role, and since
+when, is the reader's to say.
+"""
 
 import re
 from bisect import bisect_left
@@ -30,17 +34,11 @@ _RESTATES = re.compile(rf"(?: now)?{_AT}(?:{_IS}|{_MARK})")
 _HEDGES = ("would", "'d", "could", "might", "may", "should", "if", "nearly", "almost")
 _ROLE_MARK = re.compile(rf"{_AT}{_MARK}")
 # Between a name or a pronoun and the role that follows it.
-_IS_ROLE = re.compile(
-    rf"{_AT},?(?: who| that)?(?:{_IS}|['’]s been |['’]ll be | {_ADVERBS}(?:has |is |['’]s )?"
-    r"(?:became|become|(?:was |been |got )?(?:made|appointed|hired as|promoted to)|happens to be|"
-    r"(?:\w+ over|start\w+|join\w+(?: us)?|stepp\w+ (?:in|up)) as|"
-    r"(?:going|agreed) to be|gonna be|replac\w+ \w+ as) )"
-)
+_IS_ROLE = re.compile(rf"{_AT},?(?: who| that)?{_IS}")
 _CLOSES = re.compile(
     r"$|\s*[^\w\s'’]|\s(?:who|at|from|in|of|on|for|since|btw|and (?:s?he|his|her))\b"
 )
 _REPORTS = re.compile(r"\b(?:told|tell|tells|telling|asked|gave|sent|showed|promised|remind\w*) $")
-_TAKES_OVER = re.compile(r"\b(?:now|became|become|over|up|promoted|made|replac\w+)\b")
 
 _GOES_BY = (
     rf"{_ADVERBS}(?:go(?:es)? by|going by|went by|answers to|prefers(?: to be called)?|née|"
@@ -68,7 +66,6 @@ class Equations:
     aliases: dict[Span, Span] = field(default_factory=dict)  # what a name is another name for
     restated: dict[Span, Span] = field(default_factory=dict)  # "a Jo, Jo Quill": the fuller name
     namings: dict[Span, Span] = field(default_factory=dict)  # the pronoun of "her name is Lena"
-    turns: dict[Span, str] = field(default_factory=dict)  # "former" for "Lena was my boss"
 
 
 def find_equations(wording: Wording, spans: Sequence[Span]) -> Equations:
@@ -128,10 +125,6 @@ def _hold(found: Equations, wording: Wording, role: Span, holder: Span, gap: str
     if is_stated and (wording.is_supposed(first) or wording.after(role).endswith("?")):
         return
     found.holders[role] = holder
-    if " was " in gap and "called" not in gap and "name" not in gap:
-        found.turns[role] = "former"
-    elif first == holder and _TAKES_OVER.search(gap):
-        found.turns[role] = "new"
 
 
 def _is_copula(wording: Wording, subject: Span, predicate: Span) -> bool:
@@ -207,8 +200,6 @@ def _is_name_of(wording: Wording, role: Span, gap: str, name: Span) -> bool:
         )
     if _fits(role, name) and _is_copula(wording, role, name):
         return True
-    if _fits(role, name) and _is_afterthought(wording, role, gap, name):
-        return True
     if not (_fits(role, name) and _ROLE_MARK.fullmatch(gap)):
         return False
     if re.match(r",? (?:and|or|&) (?:i|me|my|\w+[.!]?$)", after) and not after.startswith(
@@ -217,13 +208,6 @@ def _is_name_of(wording: Wording, role: Span, gap: str, name: Span) -> bool:
         return False  # a list: "my sister, Tom and me"
     is_apposed = wording.head(name).dep_ == "appos"
     return bool(_CLOSES.match(after)) or (len(gap) < 4 and (is_apposed or not before))
-
-
-def _is_afterthought(wording: Wording, role: Span, gap: str, name: Span) -> bool:
-    """ "The plumber turned up, Des Quill." A lone given name there is more often a greeting."""
-    is_whole_sentence = not wording.before(role) and not wording.after(name).strip(".!")
-    is_formal = bool(name.title) or " " in name.text
-    return is_whole_sentence and is_formal and bool(re.fullmatch(r"(?: \w+){1,4}[,:] ", gap))
 
 
 def _is_role_of(wording: Wording, holder: Span, gap: str, role: Span) -> bool:
@@ -245,8 +229,6 @@ def _is_role_of(wording: Wording, holder: Span, gap: str, role: Span) -> bool:
         )
         is_new_clause = wording.head(role).dep_ == "nsubj" and bool(wording.before(holder))
         return opens and not is_new_clause and not (is_object and after.strip(".!") == "")
-    if gap == " as ":
-        return role.text.lower().startswith(("my ", "our ", "his ", "her "))
     if not re.fullmatch(rf"(?: (?:at|from|of) [^,.;:!?()]{{1,32}}?| btw)?{_MARK}", gap):
         return False
     if re.match(r",? (?:and|or|&) (?:i|me|my)\b", after) or re.match(

@@ -332,6 +332,11 @@ def _without_holder(state: State, claim: Claim) -> Decision:
         exes = _holders(state, replace(claim, phrase=roles.read_phrase("my ex")), ("ex",))
         if exes:
             return Decision(MERGED, "the holder of the role", exes[0].profile.id, LIKELY)
+    if kinship.covers("ex", role.word) and claim.owner:
+        partner = replace(claim, phrase=roles.read_phrase("my partner"))
+        partners = _holders(state, partner, ("partner", *kinship.narrower("partner")))
+        if past := _of_gender([h for h in partners if h.turn == "former"], role.gender):
+            return Decision(MERGED, "the holder of the role", past[0].profile.id, LIKELY)
     if role.type != PERSON and claim.owner is None:
         return Decision(UNRESOLVED, "nothing recent fits")
     return Decision(CREATED, "a role with no name yet", score=1.0)

@@ -15,7 +15,8 @@ from memory.resolve.names.naming import found, just_described, link_alias, link_
 from memory.resolve.names.people import title_of
 from memory.resolve.names.words import form_of
 from memory.resolve.passage import Passage, is_somebody
-from memory.resolve.pronouns.decide import MOST_LOOKED_AT, decide_pronoun
+from memory.resolve.pronouns.decide import decide_pronoun
+from memory.resolve.pronouns.features import MOST_LOOKED_AT
 from memory.resolve.state import STATED, Decision, State
 from memory.resolve.user import link_own_names
 from memory.resolve.wording import SUBJECT
@@ -50,6 +51,7 @@ class Message:
         self.state, spans = state, state.utterance.spans
         self.passage = Passage(doc, spans, state.utterance.reading, state.utterance.entry.seq)
         self.wording, self.equations = self.passage.wording, self.passage.equations
+        self.roles = self.passage.roles
         self.waiting: set[Span] = set()
         self.me: str | None = SELF
         if spans and spans[0].kind == SPEAKER:
@@ -58,7 +60,7 @@ class Message:
             self.me = link_name(state, spans[0], own, {}).entity_id
 
     def resolve(self) -> None:
-        link_own_names(self.state, {*self.passage.roles_of, *self.passage.stated})
+        link_own_names(self.state, {*self.passage.roles_of, *self.roles.unphrased})
         for span in self.passage.spans:
             self._link(span)
         for span in self.passage.spans:
@@ -92,7 +94,7 @@ class Message:
         return SOMEBODY if author in (None, SELF) else author
 
     def _traits(self, span: Span) -> dict[str, Any]:
-        wording, hints = self.wording, self.passage.hints.get(span)
+        wording, hints = self.wording, self.roles.hints.get(span)
         return {"part": wording.part(span), "context": wording.context(span), "hints": hints}
 
     def _pronoun(self, span: Span) -> None:
@@ -114,9 +116,6 @@ class Message:
         if decision.entity_id is None and (held := self._profile(self.passage.roles_of.get(span))):
             decision = Decision(MERGED, "the role is given with it", held.id, STATED)
         traits = self._traits(span) if decision.entity_id else {}
-        if (holder := state.profile(decision.entity_id)) and (claim := self._cued(span)):
-            traits.update(_role_traits(claim), stated=True)
-            self._fill(claim, holder)
         state.record(span, decision, traits)
 
     def _fill(self, claim: Claim, holder: Profile) -> None:
@@ -131,16 +130,19 @@ class Message:
 
     def _cued(self, span: Span) -> Claim | None:
         """The role that the sentence gives it in other words: "I report to Lena"."""
-        cue = self.passage.stated.get(span)
+        cue = self.roles.unphrased.get(span)
         owner = cue and (self._id(cue.owner) if cue.owner else self._writer(span))
         if not (cue and owner):
             return None
-        return self._inherited(Claim(roles.read_phrase("my " + cue.word), owner))
+        phrase = roles.read_phrase("my " + cue.word)
+        if cue.turn and phrase.role.group != roles.KIN:
+            phrase = replace(phrase, turn=cue.turn)
+        return self._inherited(Claim(phrase, owner))
 
     def _claim(self, span: Span) -> Claim:
         phrase = roles.read_phrase(span.text)
-        if span in self.equations.turns and phrase.role.group != roles.KIN:
-            phrase = replace(phrase, turn=self.equations.turns[span])
+        if span in self.roles.turns and phrase.role.group != roles.KIN:
+            phrase = replace(phrase, turn=self.roles.turns[span])
         return self._inherited(Claim(phrase, self._owner(span, phrase)))
 
     def _inherited(self, claim: Claim) -> Claim:
@@ -155,8 +157,8 @@ class Message:
     def _owner(self, span: Span, phrase: roles.Phrase) -> str | None:
         if phrase.article == "'s":
             return self._possessor(span)
-        if not phrase.article and span in self.passage.owners:  # "mayas mom"
-            return self._id(self.passage.owners[span]) or SOMEBODY
+        if not phrase.article and span in self.roles.owners:  # "mayas mom"
+            return self._id(self.roles.owners[span]) or SOMEBODY
         if phrase.article in ("a", "an"):
             return self._haver(span, phrase)
         for body in self.passage.after(span, 1):
@@ -173,10 +175,10 @@ class Message:
 
     def _possessor(self, span: Span) -> str | None:
         first = span.text.lower().split()[0]
-        if first in ("my", "our"):
-            return self._writer(span)
         near = self.passage.before(span)
         inner = max((s for s in near if s.start >= span.start), key=_reach, default=None)
+        if first in ("my", "our") and (inner is None or inner.kind == PRONOUN):
+            return self._writer(span)
         owner = self._id(inner)
         if owner is None and first in ("whose", "their"):  # of a couple, one will do
             outer = (s for s in reversed(near) if s.end <= span.start and is_somebody(s))
@@ -198,7 +200,7 @@ class Message:
     def _role(self, span: Span) -> None:
         state, claim = self.state, self._claim(span)
         traits = self._traits(span) | _role_traits(claim)
-        holder = self.equations.holders.get(span)
+        holder = self.roles.holders.get(span)
         link = self._link(holder) if holder else None
         profile = state.profile(link.entity_id) if link else None
         if holder and profile and profile.id != claim.owner and _suits(profile, claim):

@@ -2,19 +2,16 @@
 
 import re
 from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from memory.lang import roles
-from memory.ledger.assertions import STATED
-from memory.resolve.cues import Cue, find_cues
 from memory.resolve.equations import find_equations
 from memory.resolve.names.given import FEMALE, MALE
+from memory.resolve.read_roles import read_roles
 from memory.resolve.wording import OWNER, SUBJECT, Wording
-from memory.schema.claims import ROLE
 from memory.schema.links import Link
-from memory.schema.reading import CORRECTS, HOLDS, NEW, ReadClaim, Reading
+from memory.schema.reading import Reading
 from memory.schema.spans import DATE, NAME, PERSON, PRONOUN, SPEAKER, Span
 
 if TYPE_CHECKING:
@@ -35,40 +32,25 @@ class Passage:
         self._position = {span: at for at, span in enumerate(self.spans)}
         self.wording = Wording(doc, spans)
         self.equations = find_equations(self.wording, self.spans)
+        self.roles = read_roles(self.wording, self.at, reading.claims, seq, self.equations.holders)
+        for span in self.spans:
+            if span.kind == NAME and span.type == PERSON and (job := self._apposed_job(span)):
+                self.roles.hints[span].append(job)
         self.roles_of: dict[Span, Span] = {}  # the most telling role that is given with a holder
-        for role, holder in self.equations.holders.items():
+        for role, holder in self.roles.holders.items():
             if holder not in self.roles_of or roles.is_indefinite(self.roles_of[holder].text):
                 self.roles_of[holder] = role
-        self.owners: dict[Span, Span | None] = {}  # of roles that the reader gave to another
-        self.stated: dict[Span, Cue] = {}
-        self.hints: dict[Span, list[str]] = defaultdict(list)
-        for cue in (*self._read_roles(reading.claims, seq), *find_cues(self.wording, self.spans)):
-            if cue.is_stated:
-                self.stated.setdefault(cue.holder, cue)
-            else:
-                self.hints[cue.holder].append(cue.word)
 
     def at(self, offset: int) -> Span | None:
         """The mention that a word stands for: in "Lena's husband", Lena or the husband."""
         at = bisect_right(self.spans, offset, key=lambda span: span.end)
         return next((span for span in self.spans[at : at + 1] if span.start <= offset), None)
 
-    def _read_roles(self, claims: Sequence[ReadClaim], seq: int) -> Iterator[Cue]:
-        """The roles that the reader found within this message."""
-        for claim in claims:
-            places = filter(None, (claim.subject, claim.label, claim.echo))
-            if claim.attribute != ROLE or any(place[0] != seq for place in places):
-                continue
-            holder = self.at(claim.start)
-            owner = self.at(claim.subject[1]) if claim.subject else None
-            role = self.at(claim.label[2] - 1) if claim.label else None
-            if role and claim.subject and owner != role:
-                self.owners[role] = owner
-            label = self.wording.lower[slice(*claim.label[1:])] if claim.label else claim.implied
-            is_told = claim.stance in (HOLDS, NEW, CORRECTS) and claim.confidence >= STATED
-            is_whole = label.strip() and (owner or not claim.subject)
-            if is_told and is_whole and holder and holder.kind == NAME:
-                yield Cue(holder, roles.singular(label), owner, True)
+    def _apposed_job(self, name: Span) -> str:
+        """As in "Lena, a data analyst"."""
+        nouns = (token for token in self.wording.head(name).rights if token.dep_ == "appos")
+        found = (roles.role_of(noun.lower_) for noun in nouns)
+        return next((role.word for role in found if role and role.group == roles.JOB), "")
 
     def before(self, span: Span, count: int = NEAR) -> list[Span]:
         at = self._position[span]

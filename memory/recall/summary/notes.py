@@ -19,7 +19,6 @@ from memory.schema.statements import QUESTION
 
 PART_COST = 160
 OPENING_COST = 30  # enough to show where another voice starts
-SURE_PRONOUN = 0.95  # the score of one whose person had a clear lead
 SAME_SITTING = 6 * 3600  # seconds
 VOICE_NAMES = {OTHER: "somebody else's words", FICTION: "not real life", DATA: "code or data"}
 
@@ -98,7 +97,10 @@ class Notes:
             else []
         )
         clear = {x.entity_id for x in links if x.span.kind not in (PRONOUN, DESCRIPTOR)}
+        guesses = {x.span.start for x in links if x.is_a_guess}  # "she", and so "her boss"
         for link in links:
+            if link.span.start in guesses:
+                continue
             if any(a < link.span.end and link.span.start < b for a, b in hidden):
                 continue  # a code may look like a date
             if link.span.days:
@@ -119,10 +121,7 @@ class Notes:
         profile = self._library.profile(link.entity_id)
         if not (profile and profile.name):
             return ""
-        if link.span.kind == PRONOUN:
-            is_sure = link.score >= SURE_PRONOUN
-        else:
-            is_sure = profile.id in self._statements.ledger.meant_by(link)
+        is_sure = link.span.kind == PRONOUN or profile.id in self._statements.ledger.meant_by(link)
         return safe_name(profile.name) if is_sure else ""
 
     def _on_statements(self, heard: Heard, statements: Sequence[LinkedStatement]) -> Iterator[str]:

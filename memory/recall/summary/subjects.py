@@ -8,12 +8,12 @@ from memory.recall.search.focus import MOST_ENTITIES, named_in
 from memory.recall.search.indexing import token_terms
 from memory.recall.search.terms import terms
 from memory.recall.summary.marking import safe_name, series
-from memory.recall.summary.notes import SURE_PRONOUN, candidate_names
+from memory.recall.summary.notes import candidate_names
 from memory.recall.summary.stating import sentence
 from memory.records import Claim
 from memory.schema.library import Library, Query
 from memory.schema.links import REVIEW, SELF, Link
-from memory.schema.spans import DESCRIPTOR, PRONOUN
+from memory.schema.spans import DESCRIPTOR
 
 MOST_CLAIMS = 40
 MOST_NEIGHBOURS = 5
@@ -58,8 +58,8 @@ def _meant(link: Link, ledger: Ledger) -> str | None:
     if link.span.kind == DESCRIPTOR:
         ids = ledger.meant_by(link)
         return ids[0] if len(ids) == 1 else None
-    is_doubtful = link.span.kind == PRONOUN and link.score < SURE_PRONOUN
-    return None if is_doubtful or link.span.days or link.entity_id == SELF else link.entity_id
+    is_nobody = link.is_a_guess or link.span.days or link.entity_id == SELF
+    return None if is_nobody else link.entity_id
 
 
 def _doubts(query: Query, library: Library) -> Iterator[str]:
