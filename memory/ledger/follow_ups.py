@@ -46,13 +46,11 @@ def _defines(said: LinkedStatement) -> bool:
 
 
 def _points_at(cache: StatementCache, later: LinkedStatement, said: LinkedStatement) -> bool:
-    if later.entry is said.entry:
+    is_prompt = later.entry.at - said.entry.at <= AT_ONCE and not later.statement.owner
+    if later.entry is said.entry or (later.statement.head and not is_prompt):
         return False
     before = next((x for x in cache.just_before(later) if x.entry is not later.entry), None)
-    if before is None or before.entry is not said.entry:
-        return False
-    is_prompt = later.entry.at - said.entry.at <= AT_ONCE and not later.statement.owner
-    return is_prompt or not later.statement.head
+    return before is not None and before.entry is said.entry
 
 
 def _bears_on(later: LinkedStatement, said: LinkedStatement) -> bool:
