@@ -22,6 +22,7 @@ class _LongWork:
 
 _long_work: ContextVar[_LongWork | None] = ContextVar("long_work", default=None)
 _own_call: ContextVar[object | None] = ContextVar("own_call", default=None)
+_holds_lock: ContextVar[bool] = ContextVar("holds_lock", default=False)
 _urgent: set[object] = set()
 _last_urgent = 0.0
 
@@ -58,6 +59,16 @@ def urgent() -> Iterator[None]:
         _urgent.discard(call)
 
 
+@contextmanager
+def holding_lock() -> Iterator[None]:
+    """Inside, `give_way` does nothing, as those whom it would pause for may need that lock."""
+    token = _holds_lock.set(True)
+    try:
+        yield
+    finally:
+        _holds_lock.reset(token)
+
+
 def should_give_way() -> bool:
     """For long work that has to let go of a lock first."""
     work = _long_work.get()
@@ -65,8 +76,8 @@ def should_give_way() -> bool:
 
 
 def give_way() -> None:
-    """Call this often in long work, but never while holding a lock that others need."""
-    if (work := _long_work.get()) is None:
+    """Call this often in whatever may be long work."""
+    if (work := _long_work.get()) is None or _holds_lock.get():
         return
     if work.stop.is_set():
         raise ResourceError("This memory is closed. Open it again to use it.")

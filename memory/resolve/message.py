@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from memory.lang import kinship, roles
+from memory.models.priority import give_way
 from memory.resolve.equations import is_firm_as
 from memory.resolve.holders import Claim, decide_role, gender_of, holds, vacancy
 from memory.resolve.names import places
@@ -62,6 +63,7 @@ class Message:
     def resolve(self) -> None:
         link_own_names(self.state, {*self.passage.roles_of, *self.roles.unphrased})
         for span in self.passage.spans:
+            give_way()
             self._link(span)
         for span in self.passage.spans:
             link = self.state.links[span]

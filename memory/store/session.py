@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from memory.models.priority import urgent
+from memory.models.priority import holding_lock, urgent
 from memory.store.anchor_table import AnchorTable
 from memory.store.cache_table import CacheTable
 from memory.store.database import Connection, Database
@@ -38,7 +38,7 @@ class Store:
 
     @contextmanager
     def write(self, user: str) -> Iterator[Session]:
-        with urgent(), self.database.write(lock=user) as connection:
+        with urgent(), holding_lock(), self.database.write(lock=user) as connection:
             yield Session(connection, user)
 
     def users(self) -> list[str]:

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 from memory.extract.dates.lexer import Token
 from memory.extract.dates.periods import Now, When
 from memory.lang import wordlists
+from memory.models.priority import give_way
 
 # No phrase is longer, so the work at each token is bounded and the whole is linear.
 LONGEST_PHRASE = 28
@@ -71,6 +72,7 @@ def parse(tokens: list[Token], now: Now) -> list[Column]:
     """Every phrase at every token. Going right to left, all that follows a token is known."""
     chart: list[Column] = [{} for _ in range(len(tokens) + 1)]
     for start in reversed(range(len(tokens))):
+        give_way()
         token = tokens[start]
         column = chart[start] = {name: {start + 1: value} for name, value in token.symbols.items()}
         column[token.word] = {start + 1: None}

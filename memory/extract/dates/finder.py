@@ -16,6 +16,7 @@ from memory.extract.dates.periods import Now, When
 from memory.extract.dates.site import Site, listed
 from memory.extract.dates.tense import Lean, choose, lean_of
 from memory.extract.dates.usage import is_habit
+from memory.models.priority import give_way
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -65,6 +66,7 @@ def read_dates(doc: "Doc", now: Now) -> Iterator[Found]:
     for first, column in enumerate(parse(tokens, now)):
         if first < free or ("DATE" not in column and "DAY" not in column):
             continue
+        give_way()
         for when, site in readings(column, Site(doc, text, tokens, first, first), now):
             if is_habit(when, site):
                 free = site.stop

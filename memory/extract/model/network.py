@@ -16,6 +16,7 @@ from memory.extract.model.heads import HEADS
 from memory.extract.model.pieces import LOOK_BACK, Splitter, Word, relations
 from memory.models.onnx import open_session
 from memory.models.pretrained import load_once
+from memory.models.priority import give_way
 from memory.schema.log import Entry
 
 WEIGHTS = Path(__file__).parent.parent / "weights"
@@ -77,6 +78,7 @@ class Network:
             for other, size in zip(before[::-1], CONTEXT[::-1], strict=False)
         ][::-1]
         while done < len(words):
+            give_way()
             first = max(0, done - OVERLAP)
             stop = first + _fitting(words[first : first + WINDOW], WINDOW)
             end = stop if stop == len(words) else stop - OVERLAP // 2

@@ -13,6 +13,7 @@ from memory.extract.statements.shape import Phrase, Word, words_in
 from memory.extract.statements.topics import Matter
 from memory.lang.asking import asks
 from memory.lang.sentences import sentences
+from memory.models.priority import give_way
 from memory.schema import statements as p
 from memory.schema.links import Link
 from memory.schema.log import Entry
@@ -34,6 +35,7 @@ def read_statements(
     read: list[tuple[Statement, Clause]] = []
     is_announced = False
     for start, voice, words in _passages(doc, entry.text, links, stretches):
+        give_way()
         phrase = Phrase(words)
         if read and phrase.has("retraction"):
             _unsay_last_sentence(read)
