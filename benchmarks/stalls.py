@@ -18,7 +18,7 @@ from benchmarks.stores import POSTGRES, USER, Stores
 from memory import EntityMemory
 
 LONG, PASTE, STORED = 200_000, 20_000, 1_000  # characters, characters, messages
-SHORT, FACTOR = 3_000, 10
+SHORT, FACTOR = 2_000, 10
 ALONE, SUBMITS = 60, 12
 CALLS = ("add", "context")
 BETWEEN_CALLS, OUTSIDE_READ = 0.05, 4  # seconds

@@ -77,7 +77,7 @@ def test_and_a_thread_loses_her_name(fresh, thread):
         ("Bill", "Open gas_bill.pdf"),
         ("Rose", "I planted roses."),
         ("Rose", "I planted rose bushes."),
-        ("Hope", "There is hope."),
+        ("Hope", "We still have a little hope."),
         ("Bill Board", "We saw a billboard."),
         ("Maria", "Marta rang."),
         ("Daria", "Dario rang."),
