@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from memory.extract.dictionary import is_dictionary_word
 from memory.extract.tidy import fold
+from memory.models.priority import giving_way
 from memory.schema.extractor import Name
 from memory.schema.links import Known
 from memory.schema.profile import Profile
@@ -65,7 +66,7 @@ def look_up(
     doc: "Doc", known: Known, declared: DeclaredNames, pipeline: str
 ) -> tuple[list[Name], list[Name]]:
     """The names whose type the settings fix, and the other familiar ones. Longest come first."""
-    phrases = list(_phrases(doc))
+    phrases = list(giving_way(_phrases(doc)))
     keys = {form for form, _, _ in phrases}
     keys |= {fold(declared.full_names[form]) for form in keys & declared.full_names.keys()}
     acronyms = [token for token in doc if _may_be_an_acronym(token, pipeline)]

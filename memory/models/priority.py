@@ -2,12 +2,15 @@
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from typing import TypeVar
 
 from memory.errors import ResourceError
+
+T = TypeVar("T")
 
 # In seconds. However busy the process is, long work gets its share.
 LONGEST_PAUSE, LEAST_RUN = 0.1, 0.015
@@ -88,3 +91,9 @@ def give_way() -> None:
             return
         time.sleep(GAP)
         now = time.monotonic()
+
+
+def giving_way(items: Iterable[T]) -> Iterator[T]:
+    for item in items:
+        give_way()
+        yield item

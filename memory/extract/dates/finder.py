@@ -16,7 +16,7 @@ from memory.extract.dates.periods import Now, When
 from memory.extract.dates.site import Site, listed
 from memory.extract.dates.tense import Lean, choose, lean_of
 from memory.extract.dates.usage import is_habit
-from memory.models.priority import give_way
+from memory.models.priority import give_way, giving_way
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -54,7 +54,7 @@ def find_dates(
             yearly=is_anniversary(one.when, one.site),
             reason=one.when.reason + (one.placed or side_of(one, now.today)),
         )
-        for one in found
+        for one in giving_way(found)
     ]
 
 

@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from memory.lang import wordlists
+from memory.models.priority import giving_way
 
 # Every repeat is bounded or can't backtrack, which keeps the scan linear.
 TOKEN = re.compile(
@@ -75,7 +76,7 @@ def lexicon() -> dict[str, dict[str, Any]]:
 def tokenize(text: str) -> list[Token]:
     standard, known = spellings(), lexicon()
     tokens = []
-    for match in TOKEN.finditer(text):
+    for match in giving_way(TOKEN.finditer(text)):
         kind, word = match.lastgroup or "", match[0].lower()
         if kind == "possessive":
             continue

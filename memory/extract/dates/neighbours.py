@@ -9,6 +9,7 @@ from memory.extract.dates.lexer import Token
 from memory.extract.dates.periods import Days, Now, When
 from memory.extract.dates.site import SENTENCE_ENDS, Site, listed
 from memory.extract.dates.tense import Lean, choose
+from memory.models.priority import giving_way
 
 JOINERS = ("and", "or", ",")
 FILLERS = (*JOINERS, "the", "on", "of", "/")
@@ -68,12 +69,12 @@ def counts_from(previous: Found | None, when: When, site: Site) -> bool:
 
 
 def place_together(found: list[Found], now: Now) -> None:
-    pairs = [(*pair, words_between(pair[0].site, pair[1].site)) for pair in pairwise(found)]
+    pairs = [(a, b, words_between(a.site, b.site)) for a, b in giving_way(pairwise(found))]
     for left, right, between in reversed(pairs):
         in_list = between and set(between) <= set(FILLERS) and shares_ending(left, right)
         if in_list and (days := left.when.before(right.days.first)):
             left.days, left.placed = days, ", placed by the date after it"
-    for left, right, between in pairs:
+    for left, right, between in giving_way(pairs):
         if between is not None and not right.placed and (days := follow(left, right, between, now)):
             right.days, right.placed = days, ", placed by the date before it"
 
