@@ -87,7 +87,7 @@ def test_threads():
 
 
 def test_show_parts_current_from_former_facts(tell):
-    tell("Noor works at Halvex.", "Noor has left Halvex for Quillon.")
+    tell("Noor works at Halvex.", "Noor has left Halvex and now works at Quillon.")
     current, former = run("show", "noor").stdout.split("Current")[1].split("Former")
     assert "for Quillon" in current and "Noor works at Halvex." in former
 
@@ -125,7 +125,7 @@ def test_split_takes_the_numbers_that_why_lists(tell):
 
 
 def test_review(tell):
-    tell("Ilse Brandvold hired me.", "Ilse Marchetti is my vet.", at=datetime(2026, 3, 12))
+    tell("Ilse Brandvold is my landlady.", "Ilse Marchetti is my vet.", at=datetime(2026, 3, 12))
     tell("Ilse rang.", thread="new", at=datetime(2026, 3, 13))
     assert "1. Is Ilse the same as" in run("review").stdout
     assert "Say which" in run("confirm", 1, code=2).stderr

@@ -46,7 +46,7 @@ def test_an_old_export_brings_back_nothing_forgotten(source, tmp_path):
         (lambda lines: [*lines[:2], "{", *lines[3:]], "line 3 is damaged"),
         (lambda lines: [*lines[:2], "[]", *lines[3:]], "line 3 is damaged"),
         (lambda lines: [*lines[:-1], lines[-1].replace('"other"', '"x"')], "lacks 'other'"),
-        (lambda lines: [lines[0].replace('"version": 1', '"version": 2'), *lines[1:]], "Upgrade"),
+        (lambda lines: [lines[0].replace('"version": ', '"version": 9'), *lines[1:]], "Upgrade"),
     ],
 )
 def test_a_damaged_export_adds_nothing(source, tmp_path, damage, complaint):

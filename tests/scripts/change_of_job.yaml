@@ -4,7 +4,7 @@ steps:
   - at: 2026-01-12
     say: Noor works at Halvex.
   - after: 8 weeks
-    say: Noor has left Halvex for Quillon.
+    say: Noor has left Halvex and now works at Quillon.
     about:
       Noor:
         facts:

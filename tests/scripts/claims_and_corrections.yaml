@@ -5,6 +5,9 @@ steps:
     claims:
       me: {home: Portland, sister: Imogen}
       Imogen: {home: Leipzig}
+  - dismiss: Leipzig
+    entities:
+      place: [Portland]
   - after: 2 days
     state: [me, home, Bend]
     claims:
@@ -13,6 +16,3 @@ steps:
   - retract: [me, home, Bend]
     claims:
       me: {home: Portland, former home: []}
-  - dismiss: Leipzig
-    entities:
-      place: [Portland]

@@ -2,7 +2,7 @@ title: The user's corrections outlive a rebuild
 steps:
   - declare: [Quillfeather, organization]
   - say: The invoice from quillfeather is overdue.
-  - say: Tamsin Okoro chairs the board.
+  - say: I met Tamsin Okoro at the board meeting.
   - say: Tamsin walks my dog.
     entities:
       person: [Tamsin Okoro]

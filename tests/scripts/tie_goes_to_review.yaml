@@ -1,6 +1,6 @@
 title: A name that fits two people waits for review
 steps:
-  - say: Ilse Brandvold hired me.
+  - say: Ilse Brandvold is my landlady.
   - say: Ilse Marchetti is my vet.
     reviews: []
   - after: 1 day
@@ -17,7 +17,7 @@ steps:
         facts: rang
       Ilse Brandvold:
         facts:
-          has: hired me
+          has: landlady
           lacks: rang
   - undo:
     reviews: [Ilse]
