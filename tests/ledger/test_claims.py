@@ -119,6 +119,15 @@ def test_a_second_job_takes_more_certainty_than_a_first(talk, sure, jobs):
     assert {claim.value for claim in memory.claims()} == jobs
 
 
+def test_a_character_stays_fiction_in_the_thread_of_their_story(talk):
+    talk.say("> Line edit: ⟪<Odalys> kept the light alone.⟫")
+    talk.say("> <Odalys> lives in {Tartu} now. / = Odalys | home | Tartu")
+    talk.say("> <Odalys>'s sister is a vet. / = sister | job | vet")
+    assert stated(talk.memory) == set()
+    talk.say("> My aunt <Odalys> is 70. / = me | role:aunt | Odalys / = Odalys | age | 70")
+    assert stated(talk.memory) == {"I aunt Odalys", "Odalys age 70"}
+
+
 def test_an_old_chat_imported_later_retires_nothing_newer(talk):
     talk.say(TARTU)
     talk.say("> We moved to {Ghent}. / + me | home | Ghent", at=THURSDAY - timedelta(days=400))

@@ -25,7 +25,7 @@ from memory.schema.spans import PERSON, THING
 REVISION = 4
 # What is less likely than these is not worth keeping. Those who use it set higher bars.
 LEAST_CLAIM, LEAST_FLAG = 0.15, 0.1
-RETYPES = 0.5  # a claim this sure tells the type of the name that is its value
+RETYPES = 0.7  # a claim this sure tells the type of the name that is its value
 
 
 def reader_version() -> str:
@@ -102,8 +102,7 @@ def _typed(names: list[Name], claims: Sequence[ReadClaim]) -> list[Name]:
         type = PERSON if claim.attribute == NAME else VALUE_TYPES.get(claim.attribute)
         is_sure = claim.confidence > RETYPES and claim.stance != STOPS and not claim.echo
         if type and is_sure and at < len(names) and names[at].start < claim.end:
-            # A pet or a firm may hold a role too.
             name = names[at]
-            type = name.type if claim.attribute == ROLE and name.type != THING else type
+            type = name.type if claim.attribute == ROLE else type  # a pet or a firm may hold one
             names[at] = replace(name, type=type, confidence=max(name.confidence, claim.confidence))
     return names

@@ -16,7 +16,7 @@ from memory.schema.ids import opaque_id
 from memory.schema.library import Heard
 from memory.schema.links import MERGED, SELF, Link
 from memory.schema.log import REPLY, Entry
-from memory.schema.reading import HOLDS, Place, ReadClaim
+from memory.schema.reading import FICTION, HOLDS, Place, ReadClaim, voice_at
 from memory.schema.spans import GIVEN, NAME, Span
 from memory.store.session import Session
 
@@ -31,8 +31,28 @@ def assert_message(session: Session, heard: Heard, claims: Sequence[ReadClaim]) 
     for reply in [other.entry for other in near.values() if other.entry.kind == REPLY]:
         own = sorted({place for place in places if place[0] == reply.seq})
         near[reply.seq] = Heard(reply, list(_known_names(session, reply, own)), ())
-    found = list(Asserter(session.user, heard, near).assertions(claims))
+    found = [
+        told
+        for told in Asserter(session.user, heard, near).assertions(claims)
+        if told.author != c.READER or not _is_character(session, told.subject_id, heard.entry)
+    ]
     replace_assertions(store, store.assertions_in([seq]), found)
+
+
+def _is_character(session: Session, entity_id: str, entry: Entry) -> bool:
+    """Who first came up in this thread's fiction stays fiction there, and so do their kin."""
+    store = session.derived
+    profile = store.profile(entity_id) if entity_id not in (SELF, c.TIED) else None
+    owners = {owner for _, owner, *_ in profile.roles} if profile else set()
+    if profile is None or SELF in owners:
+        return False
+    if not profile.name:
+        profile = next(filter(None, map(store.profile, filter(None, owners))), profile)
+    seq, start = profile.since
+    first = store.heard({seq}).get(seq) if seq != entry.seq else None
+    if first is None or first.entry.thread != entry.thread:
+        return False
+    return voice_at(first.stretches, start) == FICTION
 
 
 def _known_names(session: Session, reply: Entry, places: Sequence[Place]) -> Iterator[Link]:
