@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from spacy.tokens import Span as Tokens
 
 LONGEST_PHRASE = 6  # tokens
-SHORTEST_ACRONYM = 3
 NOUN_ROLES = frozenset({"nsubj", "nsubjpass", "poss", "dative"})
 
 
@@ -31,11 +30,16 @@ def name_keys(profile: Profile) -> set[str]:
     return {"=" + form for form in forms | {fold(profile.name)} if form}
 
 
-def acronym_keys(profile: Profile) -> set[str]:
-    """Unlike a name, an acronym is looked for only in capitals."""
-    forms = profile.forms if profile.type == ORGANIZATION else ()
-    initials = ("".join(word[0] for word in form.split() if word[0].isupper()) for form in forms)
-    return {"^" + letters for letters in initials if len(letters) >= SHORTEST_ACRONYM}
+def short_keys(profile: Profile) -> set[str]:
+    """A firm's acronym and first word. Unlike names, they are looked for only with capitals."""
+    names = [form.split() for form in profile.forms] if profile.type == ORGANIZATION else []
+    shorts = {"".join(word[0] for word in words if word[0].isupper()) for words in names}
+    shorts |= {words[0] for words in names if len(words) > 1}
+    return {"^" + short for short in shorts if _may_be_short(short)}
+
+
+def _may_be_short(word: str) -> bool:
+    return len(word) > 2 and word[0].isupper() and word.isalpha()
 
 
 class DeclaredNames:
@@ -69,8 +73,8 @@ def look_up(
     phrases = list(giving_way(_phrases(doc)))
     keys = {form for form, _, _ in phrases}
     keys |= {fold(declared.full_names[form]) for form in keys & declared.full_names.keys()}
-    acronyms = [token for token in doc if _may_be_an_acronym(token, pipeline)]
-    stored = known.candidates({*("=" + key for key in keys), *("^" + t.text for t in acronyms)}, 2)
+    shorts = [token for token in doc if _may_be_short(token.text)]
+    stored = known.candidates({*("=" + key for key in keys), *("^" + t.text for t in shorts)}, 2)
     fixed, familiar = [], []
     for form, first, last in sorted(phrases, key=lambda phrase: phrase[1] - phrase[2]):
         is_declared = form in declared.types
@@ -85,14 +89,11 @@ def look_up(
             type = _type_of(form, declared.full_names.get(form, ""), stored)
             familiar.append(Name(tokens.start_char, tokens.end_char, type))
     familiar += [
-        Name(t.idx, t.idx + len(t), ORGANIZATION) for t in acronyms if "^" + t.text in stored
+        Name(token.idx, token.idx + len(token), ORGANIZATION)
+        for token in shorts
+        if "^" + token.text in stored and not _is_ordinary_word(token, pipeline)
     ]
     return fixed, familiar
-
-
-def _may_be_an_acronym(token: "Token", pipeline: str) -> bool:
-    is_capitals = token.is_upper and token.is_alpha and len(token) >= SHORTEST_ACRONYM
-    return is_capitals and not _is_ordinary_word(token, pipeline)
 
 
 def _phrases(doc: "Doc") -> Iterator[tuple[str, int, int]]:

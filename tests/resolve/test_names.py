@@ -219,6 +219,12 @@ def test_the_acronym_of_a_known_firm_is_found_in_capitals_only(chat):
     assert said.mentions("hta") == []
 
 
+def test_the_first_word_of_a_known_firm_is_found_unless_it_is_a_plain_word(chat):
+    said = chat("[Halvex Audio|org] and [Royal Foods|org] wrote. / Royal mess at Halvex today.")
+    assert said.who("Halvex") == "Halvex Audio"
+    assert said.mentions("Royal") == []
+
+
 def test_a_name_that_runs_on_is_cut(chat):
     said = chat("I flew to [Salem, Oregon|place]. / I wrote to [Halvex and|org] they paid.")
     assert said.names("place") == ["Oregon", "Salem"]

@@ -86,8 +86,3 @@ def subjects_over(token: "Token") -> list["Token"]:
         for child in verb.lefts
         if child.dep_ in _SUBJECTS and child != token
     ]
-
-
-def is_paired(name: "Token") -> bool:
-    is_second = name.dep_ == "conj" and name.head.pos_ != "VERB"
-    return is_second or any(child.dep_ == "cc" for child in name.rights)

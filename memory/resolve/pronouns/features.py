@@ -9,9 +9,9 @@ from memory.lang import roles
 from memory.resolve.holders import likely_gender
 from memory.resolve.names.given import FEMALE, MALE, usual_gender
 from memory.resolve.names.words import form_of
-from memory.resolve.pronouns.binding import bound, is_paired, subjects_over
+from memory.resolve.pronouns.binding import bound, subjects_over
 from memory.resolve.state import SITTING, State
-from memory.resolve.wording import OWNER, SUBJECT, Wording
+from memory.resolve.wording import SUBJECT, Wording
 from memory.schema.links import SELF, Link
 from memory.schema.profile import Profile
 from memory.schema.spans import (
@@ -133,15 +133,10 @@ def _of_mention(wording: Wording, pronoun: Span, each: Antecedent) -> Features:
     if each.is_here and not each.distance:
         head, subjects = wording.head(span), subjects_over(wording.head(pronoun))
         governs = head in subjects or (head.dep_ == "appos" and head.head in subjects)
-        is_with_own = wording.lower[span.end : pronoun.start] in (" and ", " with ")
-        is_with_own &= wording.part(pronoun) == OWNER
         features |= {
             "same_sentence": 1,
             "governs": governs,  # "Jo says she is late"
             "reflexive": pronoun.text.lower().endswith("self") and head in subjects[:1],
-            "own_clause": head in subjects[:1] and wording.part(pronoun) == OWNER,
-            "with_own": is_with_own,  # "Tom and his wife"
-            "paired": is_paired(head) and not is_with_own,  # "Jo and Tom"
         }
     return features
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from datetime import date
 
-from memory.extract.known_names import acronym_keys, name_keys
+from memory.extract.known_names import name_keys, short_keys
 from memory.ledger.update import follow_links
 from memory.resolve.fold import absorb, index_keys
 from memory.schema.links import MERGED, SELF, Link
@@ -110,4 +110,4 @@ def _keys(profile: Profile) -> set[str]:
     if profile.days:
         first, last = map(date.fromisoformat, profile.days)
         return {date_key((first, last))}
-    return index_keys(profile) | name_keys(profile) | acronym_keys(profile)
+    return index_keys(profile) | name_keys(profile) | short_keys(profile)
