@@ -39,14 +39,14 @@ def _snowball(word: str) -> str:
 
 
 @cache
-def _regional() -> dict[str, str]:
-    return {_snowball(other): _snowball(word) for other, word in _table("regional").items()}
+def _variants() -> dict[str, str]:
+    return {_snowball(other): _snowball(word) for other, word in _table("variants").items()}
 
 
 @lru_cache(maxsize=20_000)
 def _stem(word: str) -> str:
     plain = _snowball(_table("irregular").get(word, word))
-    return _regional().get(plain, plain)
+    return _variants().get(plain, plain)
 
 
 def stem(word: str) -> str:

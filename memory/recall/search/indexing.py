@@ -21,7 +21,7 @@ from memory.settings import Settings
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
 
-FORMAT = 1
+FORMAT = 2
 SENTENCE_LENGTH = 320  # a longer one is cut, so that any part of a text can be quoted
 PASSAGE_LENGTH = 800  # what the embedder reads in one pass; a chat message is one passage
 

@@ -3,9 +3,10 @@
 import re
 import unicodedata
 import zlib
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from memory.lang import wordlists
+from memory.lang.stems import stem
 
 # Thai, kana, Chinese characters and Hangul: matched in pairs, as spaces don't mark their words.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
@@ -28,21 +29,9 @@ def words(text: str) -> list[str]:
 @lru_cache(maxsize=20_000)
 def terms(text: str) -> tuple[int, ...]:
     """A 32-bit hash of the stem of each content word. It is cached, so pass a word or a name."""
-    stems = [_stem(word) for word in words(text) if word not in listed("stop")]
-    return tuple(zlib.crc32(_spellings().get(stem, stem).encode()) for stem in stems)
+    stems = (stem(word) for word in words(text) if word not in listed("stop"))
+    return tuple(zlib.crc32(own.encode()) for own in stems)
 
 
 def listed(key: str) -> frozenset[str]:
     return wordlists.words("search_words", key)
-
-
-def _stem(word: str) -> str:
-    from snowballstemmer import stemmer
-
-    return str(stemmer("english").stemWord(word))  # a stemmer has state, so none is shared
-
-
-@cache
-def _spellings() -> dict[str, str]:
-    table = wordlists.load("search_words")["spellings"]
-    return {_stem(other): _stem(word) for word in table for other in table[word].split()}
