@@ -65,7 +65,7 @@ def _parts(clause: Clause) -> Iterator[Clause]:
             and words[mark - 1].shape == ","
             and (len(words) - mark > 4 or any(x.is_verb for x in words[mark + 1 :]))
         )
-        cut = mark if is_aside and not phrase.has("reaches_back") else _run_on(phrase, verb, mark)
+        cut = mark if is_aside and not phrase.has("condition") else _run_on(phrase, verb, mark)
     if (contrast := cue("contrast").search(phrase.shape)) and contrast[1] != "not" and not mark:
         cut = phrase.index(contrast.start()) or None
     if wrong := cue("value_not_value").search(phrase.shape):
@@ -115,7 +115,7 @@ def _set_mood(clause: Clause, carried: str) -> None:
         at, clause.mood = found
         # A cue after the verb, as in "he lives in Oslo, apparently", reaches back.
         clause.firm = at if any(word.is_verb for word in phrase.words[at:]) else 0
-        if phrase.has("reaches_back"):
+        if phrase.has("condition"):
             clause.firm = 0
     elif denied is not None:
         clause.firm = denied
