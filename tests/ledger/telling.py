@@ -11,7 +11,7 @@ from tests.support import THURSDAY
 START = THURSDAY.replace(tzinfo=UTC)
 CAST = {
     "person": "Noor|Tariq|Oskar|Liesel|Odile|Theo|Isla|Steph|Miguel|Linda|Marcus",
-    "place": "Tartu|Ghent|Porto",
+    "place": "Tartu|Ghent|Porto|Estonia",
     "organization": "Halvex|Quillon|Northwind|Solana",
 }
 
@@ -31,12 +31,17 @@ class Cast:
 
 
 @contextmanager
-def told(story, db=":memory:"):
+def told(story, db=":memory:", settings=None):
     """A memory of the messages in "one / two", said a minute apart on the Thursday."""
-    with EntityMemory(db, user="ana", extractor=Cast()) as memory:
+    with EntityMemory(db, user="ana", settings=settings, extractor=Cast()) as memory:
         for minute, text in enumerate(story.split(" / ")):
             memory.add(text, at=START + timedelta(minutes=minute))
         yield memory
+
+
+def ask(story, question, days_later=0, settings=None):
+    with told(story, settings=settings) as memory:
+        return memory.ask(question, at=START + timedelta(days=days_later, hours=1))
 
 
 @contextmanager

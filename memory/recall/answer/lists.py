@@ -40,7 +40,7 @@ def inventory(question: Question, statements: Statements) -> Answer | None:
     if talk.isdisjoint(stem(word) for word in words if word not in ("name", "names")):
         return None
     types = [nouns[stem(word)] for word in words if stem(word) in nouns and word != "name"]
-    parts = [_listing(type, library) for type in dict.fromkeys(types)]
+    parts = [_listing(type, library, question.has("counting")) for type in dict.fromkeys(types)]
     if not parts:
         return None
     seqs = [profile.last_seq for _, profiles in parts for profile in profiles[:MOST_CITED]]
@@ -48,7 +48,7 @@ def inventory(question: Question, statements: Statements) -> Answer | None:
     return Answer(" ".join(text for text, _ in parts), bool(seqs), sources)
 
 
-def _listing(type: str, library: Library) -> tuple[str, list[Profile]]:
+def _listing(type: str, library: Library, is_counted: bool) -> tuple[str, list[Profile]]:
     if type in PLACE_KINDS:
         # The gazetteer has every country, and few small towns.
         found = [x for x in library.profiles(PLACE) if (x.place_kind or "city") == type]
@@ -61,7 +61,8 @@ def _listing(type: str, library: Library) -> tuple[str, list[Profile]]:
         return f"You have mentioned no {label}.", []
     if len(found) > len(shown):
         return f"{len(found)} {label}; the last {len(shown)} are {names}.", shown
-    return f"{label.capitalize()} ({len(found)}): {names}".removesuffix(".") + ".", shown
+    count = f" ({len(found)})" if is_counted else ""
+    return f"{label.capitalize()}{count}: {names}".removesuffix(".") + ".", shown
 
 
 def agenda(question: Question, statements: Statements) -> Answer | None:
@@ -81,7 +82,7 @@ def agenda(question: Question, statements: Statements) -> Answer | None:
         return Answer(f"I know of nothing for {iso_days((first, last))}.", False, ())
     lines = [
         f"{iso_days(days)}: {f'{said.entry.speaker} said ' if said.entry.speaker else ''}"
-        f"“{annotated(said.heard, said.parts, statements.library, dates=False)}”"
+        f"“{annotated(said.heard, said.parts, statements, dates=False)}”"
         + statements.matter(said).removeprefix(said.text)
         for days, said in found[:AGENDA_LENGTH]
     ]

@@ -1,16 +1,19 @@
 """Answer from the ledger. Each look-up gives None where the ledger never heard of the matter."""
 
 from datetime import date
+from itertools import groupby
 
 from memory.lang import kinship
 from memory.lang.stems import stems_of
+from memory.ledger.linked import LinkedStatement
 from memory.ledger.slots import read_label
 from memory.ledger.statements import Statements
-from memory.recall.answer.question import PARTY, Party, Question, captured, follow
-from memory.recall.answer.wording import annotated, known, name_of, stated, unknown
+from memory.recall.answer.question import PARTY, Question, captured, follow, is_worded_as
+from memory.recall.answer.wording import annotated, known, name_of, stated, told, unknown
 from memory.recall.summary.marking import series
 from memory.records import Answer, Claim
 from memory.schema import claims as c
+from memory.schema.claims import StoredClaim
 from memory.schema.library import Library
 from memory.schema.links import SELF
 from memory.schema.statements import FACT
@@ -56,20 +59,43 @@ def attribute(question: Question, statements: Statements) -> Answer | None:
     """Answer "Where does Noor live?", now or before."""
     for key, _ in question.matches("attributes"):
         party, lines, sources = question.parties[0], [], []
-        told = [statements.ledger.values(id, key, history=True) for id in party.ids]
-        for own in told:
+        every = [statements.ledger.values(id, key, history=True) for id in party.ids]
+        for own in every:
             chosen = [claim for claim in own if claim.current != question.is_past]
             if not chosen and question.shape.split(PARTY)[0].endswith((" did ", " was ")):
                 chosen = own[-1:]
             if chosen := chosen if key in SEVERAL and not question.is_past else chosen[-1:]:
                 lines.append(stated(chosen, statements.library))
-                lines += _timely(chosen[0], question.query.at.date(), statements.library)
+                lines += _timely(chosen[-1], question.query.at.date(), statements.library)
                 sources += [claim.message_id for claim in reversed(chosen)]
+                for said in _doubts(chosen[-1], statements)[-1:]:
+                    lines.append(f"Since then: {told(said.heard, said.parts, statements)}")
+                    sources.append(said.entry.id)
         if lines:
             return known(" ".join(lines), [*sources, *party.sources])
-        if ended := [x for own in told for x in own if x.since and x.until]:
+        if ended := [x for own in every for x in own if x.since and x.until]:
             return unknown("What I was told of it no longer holds.", [ended[-1].message_id])
     return None
+
+
+def _row(claim: Claim, library: Library) -> StoredClaim:
+    own = library.claims_in(claim.subject_id or SELF, claim.attribute)
+    return next(row for row in own if row.id == claim.id)
+
+
+def _doubts(claim: Claim, statements: Statements) -> list[LinkedStatement]:
+    """What may have changed a claim that still stands."""
+    row = _row(claim, statements.library)
+    own = (
+        x for x in statements.read([row.seq]) if x.statement.start <= row.start < x.statement.end
+    )
+    return [
+        later
+        for said in own
+        if claim.current and not statements.changes(said)
+        for later in statements.later(said)
+        if is_worded_as(claim.attribute, later.text) or set(stems_of(claim.value)) & later.stems
+    ]
 
 
 def _timely(claim: Claim, today: date, library: Library) -> list[str]:
@@ -77,12 +103,11 @@ def _timely(claim: Claim, today: date, library: Library) -> list[str]:
     from dateutil.relativedelta import relativedelta
 
     if claim.attribute == c.AGE and claim.since and claim.current:
-        told = claim.since.date()
-        return [f"That was on {told}."] if relativedelta(today, told).years > 0 else []
+        day = claim.since.date()
+        return [f"That was on {day}."] if relativedelta(today, day).years > 0 else []
     if claim.attribute != c.BIRTHDAY:
         return []
-    stored = library.claims_in(claim.subject_id or SELF, c.BIRTHDAY)
-    row = next(row for row in stored if row.id == claim.id)
+    row = _row(claim, library)
     spans = [link.span for heard in library.heard([row.seq]).values() for link in heard.links]
     own = [x.days for x in spans if x.days and x.start < row.end and row.start < x.end]
     if not own or own[0][0] != own[0][1] or today.year == date.max.year:
@@ -93,12 +118,18 @@ def _timely(claim: Claim, today: date, library: Library) -> list[str]:
 
 def check(question: Question, statements: Statements) -> Answer | None:
     """Answer "Does Noor still live in Ghent?". Only a value that has ended gets a no."""
+    ledger = statements.ledger
     for key, match in question.matches("checks"):
         party, words = question.parties[0], set(stems_of(captured(match)))
-        told = [x for id in party.ids[:1] for x in statements.ledger.values(id, key, history=True)]
         ids = question.parties[-1].ids if captured(match) == PARTY else None
-        same = [x for x in told if (x.value_id in ids if ids else words <= set(stems_of(x.value)))]
-        current = [claim for claim in told if claim.current]
+        if key == c.ROLE:  # "Is Tariq my boss?" asks about me
+            ids, party = party.ids, question.parties[-1]
+            owners = party.owner.ids if party.owner else ()
+            every = [x for id in owners for x in ledger.holders(party.label, id, history=True)]
+        else:
+            every = [x for id in party.ids[:1] for x in ledger.values(id, key, history=True)]
+        same = [x for x in every if (x.value_id in ids if ids else words <= set(stems_of(x.value)))]
+        current = [claim for claim in every if claim.current]
         is_past = question.is_past or question.shape.startswith(("did ", "was ", "were "))
         if holding := [claim for claim in same if claim.current or is_past]:
             verdict, shown = "Yes. ", holding[-1:]
@@ -118,12 +149,12 @@ def subjects(question: Question, statements: Statements) -> Answer | None:
     for key, _ in question.matches("subjects"):
         is_past = question.is_past or " lived " in question.shape or " worked " in question.shape
         ids = question.parties[-1].ids
-        told = [x for id in ids for x in statements.ledger.claims(id, history=True)]
-        told = [claim for claim in told if claim.attribute == key and claim.value_id in ids]
-        if found := [claim for claim in told if claim.current or is_past]:
+        every = [x for id in ids for x in statements.ledger.claims(id, history=True)]
+        every = [claim for claim in every if claim.attribute == key and claim.value_id in ids]
+        if found := [claim for claim in every if claim.current or is_past]:
             lines = dict.fromkeys(stated([claim], statements.library) for claim in found)
             return known(" ".join(lines), [claim.message_id for claim in reversed(found)])
-        if told:
+        if every:
             return unknown("From what I was told, nobody does now.")
     return None
 
@@ -144,8 +175,8 @@ def surname(question: Question, statements: Statements) -> Answer | None:
 def family(question: Question, statements: Statements) -> Answer | None:
     if not question.has("family"):
         return None
-    told = [x for id in question.parties[0].ids for x in statements.ledger.values(id, c.ROLE)]
-    kin = [claim for claim in told if kinship.is_family(read_label(claim.label).role.word)]
+    every = [x for id in question.parties[0].ids for x in statements.ledger.values(id, c.ROLE)]
+    kin = [claim for claim in every if kinship.is_family(read_label(claim.label).role.word)]
     names = series([f"{claim.value} ({claim.label})" for claim in kin])
     return known(names, [claim.message_id for claim in kin]) if kin else None
 
@@ -154,7 +185,7 @@ def portrait(question: Question, statements: Statements) -> Answer | None:
     """Answer "Who is Noor?" with her claims, and the last things said of her besides."""
     if not question.has("portrait"):
         return None
-    party: Party = question.parties[-1]
+    party = question.parties[-1]
     if party.label and question.shape.startswith(("who ", "what is ")):
         return None
     library, lines, sources = statements.library, [], []
@@ -174,8 +205,8 @@ def portrait(question: Question, statements: Statements) -> Answer | None:
             )
             if not (statements.changes(said) or statements.later(said))
         ]
-        for said in rest[-PORTRAIT_QUOTES:]:
-            words = annotated(said.heard, said.parts, library)
-            lines.append(f"{said.entry.speaker or 'You'} said: “{words}”")
-            sources.append(said.entry.id)
+        for speaker, own in groupby(rest[-PORTRAIT_QUOTES:], lambda said: said.entry.speaker):
+            quotes = (f"“{annotated(said.heard, said.parts, statements)}”" for said in own)
+            lines.append(f"{speaker or 'You'} said: {' '.join(quotes)}")
+        sources += [said.entry.id for said in rest[-PORTRAIT_QUOTES:]]
     return known(" ".join(dict.fromkeys(lines)), sources) if lines else None

@@ -11,20 +11,23 @@ from memory.lang.sentences import sentences
 from memory.lang.stems import stem, words_of
 from memory.ledger.linked import LinkedStatement
 from memory.ledger.statements import Statements
-from memory.recall.answer.question import Question, vocabulary
+from memory.recall.answer.question import Party, Question, is_worded_as, vocabulary
 from memory.recall.answer.wording import Offsets, annotated, links_in, name_of
 from memory.recall.search.index import Hit, SearchIndex
 from memory.recall.search.terms import listed
 from memory.schema import claims as c
 from memory.schema.library import Heard
+from memory.schema.links import SELF
 from memory.schema.log import REPLY
 from memory.schema.reading import FICTION, OWN, voice_at
-from memory.schema.spans import NAME, ORGANIZATION, PERSON, PLACE
+from memory.schema.spans import NAME, ORGANIZATION, PERSON, PLACE, SPEAKER
 
 SHORTLIST = 12
 HITS = 48  # sentences, several to a passage
 LENGTH = 400  # characters of a passage
 SHORT_QUESTION = 12  # words; a longer one tends to tell something too
+
+AMOUNTS = ("money", "number", "span")
 
 _NAME_TYPES = {PERSON: (PERSON, ORGANIZATION), PLACE: (PLACE, ORGANIZATION)}
 _FORMS = {
@@ -68,7 +71,7 @@ class Passage:
     @cached_property
     def text(self) -> str:
         """As the reranker reads it."""
-        words = annotated(self.heard, self.sentences, self.statements.library, dates=False)
+        words = annotated(self.heard, self.sentences, self.statements, dates=False)
         speaker = f"{self.heard.entry.speaker}: " if self.heard.entry.speaker else ""
         return f"{speaker}{words}" + (f" (asked: {self.prompt})" if self.prompt else "")
 
@@ -91,10 +94,11 @@ class Passage:
         if wants == c.JOB:
             found = (roles.role_of(word) for word in words_of(text))
             return [role.word for role in found if role and role.group == roles.JOB]
-        if wants in ("number", "span"):
+        if wants in AMOUNTS:
             for date in dates:
                 text = text.replace(date, "")
-            own = [x for x in words_of(text) if re.search(r"\d", x) or x in vocabulary("numbers")]
+            spelled = vocabulary("currencies" if wants == "money" else "numbers")
+            own = [x for x in words_of(text) if re.search(r"\d", x) or x in spelled]
             return own + dates * (wants == "span")
         given = {link.entity_id for link in self.question.query.links if link.span.kind == NAME}
         names = (
@@ -105,13 +109,45 @@ class Passage:
         )
         return list(dict.fromkeys(names))
 
+    def bearing(self, parts: Sequence[Offsets]) -> int:
+        """How many of the question's terms and parties these parts hold."""
+        ids = {link.entity_id for link in links_in(self.heard, parts)} - {SELF}
+        parties = sum(not ids.isdisjoint(party.ids) for party in self.question.parties)
+        return len(self.covered(parts)) + parties + self.tells(parts)
+
+    def tells(self, parts: Sequence[Offsets]) -> bool:
+        """Whether these parts are worded as the attribute or role that is asked for."""
+        question = self.question
+        words = " ".join(self.heard.entry.text[start:end] for start, end in parts)
+        if question.attribute == c.ROLE:
+            return terms_of(question.role) <= terms_of(words)
+        return is_worded_as(question.attribute, words)
+
+    def speaks_of(self, party: Party) -> bool:
+        links = links_in(self.heard, self.sentences)
+        if party.ids == (SELF,):
+            # Chat drops the "I", so the user is missing only where somebody else is spoken of.
+            own = links_in(self.heard, self.clause.parts if self.clause else [self.best])
+            people = [x for x in own if x.span.type == PERSON and x.traits.get("part") == "subject"]
+            is_another = bool(people) and all(link.entity_id != SELF for link in people)
+            return not (is_another or self.heard.entry.speaker)
+        ids = {link.entity_id for link in links} | {self.writer}
+        words = party.label or self.question.query.text[party.start : party.end]
+        is_worded = terms_of(words) <= terms_of(self.text) and not (party.label and party.ids)
+        is_owned = not party.owner or party.owner.ids == (SELF,) or self.speaks_of(party.owner)
+        return not ids.isdisjoint(party.ids) or (is_worded and is_owned)
+
+    @cached_property
+    def writer(self) -> str | None:
+        return next((x.entity_id for x in self.heard.links if x.span.kind == SPEAKER), None)
+
     @cached_property
     def best(self) -> Offsets:
-        """The sentence with most of the question in it; of equals, one with a value, or the hit."""
+        """The sentence that bears most on the question; of equals, one with a value, or the hit."""
 
         def merit(part: Offsets) -> tuple[int, bool, bool]:
             is_hit = part[0] <= self.hit.start < part[1]
-            return len(self.covered([part])), bool(self.values([part])), is_hit
+            return self.bearing([part]), bool(self.values([part])), is_hit
 
         return max(self.sentences, key=merit)
 
@@ -120,7 +156,7 @@ class Passage:
         """Likewise, of that sentence's statements."""
         return max(
             self.said_in([self.best]),
-            key=lambda said: (len(self.covered(said.parts)), bool(self.values(said.parts))),
+            key=lambda said: (self.bearing(said.parts), bool(self.values(said.parts))),
             default=None,
         )
 
@@ -135,14 +171,17 @@ def asked_terms(question: Question) -> set[str]:
     """What a passage must speak of, but for names and dates."""
     labels = " ".join(party.label for party in question.parties)
     words = [word for word in question.shape.split() if word.islower()]
-    return terms_of(" ".join([labels, *(x for x in words if x not in vocabulary("asking"))]))
+    own = terms_of(" ".join([labels, *(x for x in words if x not in vocabulary("asking"))]))
+    # The matter of "Any tips?" stands in the sentence before.
+    is_bare = not own and len(sentences(question.query.text)) > 1
+    return terms_of(question.query.text) - terms_of(" ".join(words)) if is_bare else own
 
 
 def shortlist(question: Question, statements: Statements, index: SearchIndex) -> list[Passage]:
     """In search's order. Fiction, bare questions and what was said on a later day are left out."""
     library, query = statements.library, question.query
     related = [id for party in question.parties if party.label for id in party.ids]
-    hits = index.search(query, library, HITS, related)
+    hits = index.search(query, library, HITS, related, replies=not question.attribute)
     messages = library.heard({hit.seq for hit in hits})
     found: list[Passage] = []
     for hit in hits:
@@ -154,7 +193,11 @@ def shortlist(question: Question, statements: Statements, index: SearchIndex) ->
             continue
         if parts := [part for part in _around(heard, hit, query.text) if part not in taken]:
             found.append(Passage(question, statements, heard, hit, parts))
-    return [passage for passage in found if _may_answer(passage)]
+    found = [passage for passage in found if _may_answer(passage)]
+    if question.is_past:  # it asks for what these replaced
+        newer = {x for old in found if old.clause for x in statements.later(old.clause)}
+        return [passage for passage in found if passage.clause not in newer]
+    return found
 
 
 def _around(heard: Heard, hit: Hit, asked: str) -> Iterator[Offsets]:
@@ -177,18 +220,36 @@ def _around(heard: Heard, hit: Hit, asked: str) -> Iterator[Offsets]:
 
 
 def _may_answer(passage: Passage) -> bool:
-    """What the ledger would hold comes only in the user's own words, and not from another's claim."""
-    question = passage.question
-    if not question.attribute:
-        return True
+    question, party = passage.question, passage.question.subject
+    if question.attribute:
+        return _is_missed_claim(passage)
+    # "What do I hate?" is not answered by what a neighbour hates.
+    return not (party and question.has("own_deed")) or passage.speaks_of(party)
+
+
+def _is_missed_claim(passage: Passage) -> bool:
+    """Whether it is worded as the attribute, of that party, with a value, and not pasted."""
+    question, party = passage.question, passage.question.subject
     if passage.voice != OWN and (passage.voice == REPLY or question.is_about_user):
         return False
-    ids, (start, end) = question.subject.ids if question.subject else (), passage.best
-    told = [
-        assertion
+    if not (passage.tells(passage.sentences) or is_worded_as(question.attribute, passage.prompt)):
+        return False
+    # Jobs have too many names for their absence to rule a passage out.
+    needs_value = question.wants not in ("", c.JOB)
+    if needs_value and not passage.values(passage.sentences):
+        return False
+    if party is None or question.attribute == c.ROLE:
+        return True
+    start, end = passage.best
+    told = {
+        assertion.subject_id
         for assertion in passage.statements.library.assertions_in([passage.hit.seq])
-        if assertion.attribute == question.attribute != c.ROLE and start <= assertion.start < end
-    ]
-    is_anothers = bool(told) and all(assertion.subject_id not in ids for assertion in told)
-    has_value = not question.wants or bool(passage.values(passage.sentences))
-    return has_value and not (is_anothers and ids)
+        if assertion.attribute == question.attribute and start <= assertion.start < end
+    }
+    if told and party.ids and told.isdisjoint(party.ids):
+        return False
+    if party.ids == (SELF,):
+        return True
+    valued = (x for x in passage.said_in(passage.sentences) if passage.values(x.parts))
+    is_anothers = all(x.person and {x.person, *x.entities}.isdisjoint(party.ids) for x in valued)
+    return passage.speaks_of(party) and not (needs_value and party.ids and is_anothers)

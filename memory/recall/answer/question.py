@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from memory.lang import roles, wordlists
 from memory.lang.asking import asks
 from memory.lang.sentences import sentences
-from memory.lang.stems import spelled_out
+from memory.lang.stems import spelled_out, stem, stems_of, words_of
 from memory.ledger.claims import Ledger
 from memory.ledger.slots import read_label
 from memory.recall.search.terms import listed
@@ -27,7 +27,7 @@ ATTRIBUTE_ROLES |= {"hometown": c.ORIGIN}
 KINDS = dict.fromkeys((c.HOME, c.ORIGIN, c.EMPLOYER, c.SCHOOL), "place")
 KINDS |= {c.NAME: "name", c.ROLE: "name", c.AGE: "number", c.BIRTHDAY: "date"}
 KINDS |= {c.JOB: c.JOB, c.PHONE: c.PHONE, c.EMAIL: c.EMAIL}
-_WORD = re.compile(r"['’]s\b|\w+(?:-\w+|['’](?!s\b)\w+)*")
+_WORD = re.compile(r"['’](?:s|ve|re|ll|m)\b|\w+(?:-\w+|['’](?!(?:s|ve|re|ll|m)\b)\w+)*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,8 +71,13 @@ class Question:
     def attribute(self) -> str:
         """What it asks of the ledger, if anything."""
         key = next((key for key, _ in self.matches("attributes")), "")
+        return key or (c.ROLE if self.role else "")
+
+    @cached_property
+    def role(self) -> str:
+        """The role whose holder it asks for, if any."""
         asked = (key or captured(x) or self.parties[-1].label for key, x in self.matches("roles"))
-        return key or (c.ROLE if any(asked) else "")
+        return next(filter(None, asked), "")
 
     @cached_property
     def wants(self) -> str:
@@ -114,6 +119,11 @@ def captured(match: re.Match[str]) -> str:
     return next(filter(None, match.groupdict().values()), "").strip()
 
 
+def is_worded_as(attribute: str, text: str) -> bool:
+    cue = patterns("told").get(attribute)
+    return bool(cue and cue.search(" ".join(words_of(text))))
+
+
 @cache
 def vocabulary(key: str) -> frozenset[str]:
     return frozenset(wordlists.load("questions")["words"][key].split())
@@ -147,6 +157,7 @@ def follow(owner: Party, label: str, ledger: Ledger, former: bool = False) -> Pa
     told: list[Claim] = []
     ids: list[str | None] = []
     for id in owner.ids:
+        label = _as_told(label, id, ledger)
         if attribute := ATTRIBUTE_ROLES.get(phrase.role.word):
             own = ledger.values(id, attribute, history=True)
             ids += [claim.value_id for claim in own if claim.current != former][-1:]
@@ -160,6 +171,12 @@ def follow(owner: Party, label: str, ledger: Ledger, former: bool = False) -> Pa
     has_ended = any(x.since for x in told) and not (found or former or any(x.current for x in told))
     is_vacant = owner.is_vacant or has_ended
     return Party(found, owner.start, owner.end, label, owner, (*sources, *owner.sources), is_vacant)
+
+
+def _as_told(label: str, owner_id: str, ledger: Ledger) -> str:
+    """The claim's own word for a role that no list has, as "gecko" for "geckos"."""
+    told = (claim.label for claim in ledger.values(owner_id, c.ROLE, history=True))
+    return next((word for word in told if stems_of(word) == stems_of(label)), label)
 
 
 def _is_bare(party: Party, query: Query) -> bool:
@@ -194,36 +211,40 @@ def _party(words: list[Word], at: int, ledger: Ledger, query: Query) -> tuple[Pa
     """The party that starts at this word, if any, and the position after it."""
     first, after = words[at], at + 1
     id = first.link.entity_id if first.link and first.text != DAYS else None
-    is_implied = first.text == "the" or (first.text != PARTY and _role_end(words, at) == after)
+    # "Mum" and "the dentist" are the user's, unless more is said.
+    kin = roles.role_of(first.text)
+    is_kin = bool(kin and kin.group == roles.KIN and kin.gender and not first.link)
+    is_implied = is_kin or first.text == "the"
     if is_implied or first.text in vocabulary("user"):
         id = SELF
     elif first.text != PARTY and not id:
         return None, after
     party = Party((id,) if id else (), first.start, first.end)
     owns = is_implied or first.text in vocabulary("owning")
-    after -= is_implied and first.text != "the"
+    after -= is_kin
     while after < len(words):
         start = after + (words[after].text == OWNS)
-        end = _role_end(words, start) if owns or start > after else 0
-        if not end or (end > at + 1 and first.text != "the" and is_implied and not party.label):
+        end = _role_end(words, start, party, ledger) if owns or start > after else 0
+        if not end:
             break
         party = follow(party, " ".join(word.text for word in words[start:end]), ledger)
         party, after, owns = replace(party, end=words[end - 1].end), end, False
         if not (party.ids or party.is_vacant):
             party = replace(party, ids=_described(party, query))
-    if is_implied and (not party.label or (first.text != "the" and not party.ids)):
-        return None, at + 1
-    return party, after
+    return (None, at + 1) if is_implied and not party.label else (party, after)
 
 
-def _role_end(words: list[Word], start: int) -> int:
-    """Where the role that starts here ends, or 0."""
+def _role_end(words: list[Word], start: int, owner: Party, ledger: Ledger) -> int:
+    """Where the role that starts here ends, or 0. It is a listed word, or one in a claim."""
     end = 0
+    told = (x for id in owner.ids for x in ledger.values(id, c.ROLE, history=True))
+    labels = {word for claim in told for word in stems_of(claim.label)[-1:]}
     for at, word in enumerate(words[start : start + LONGEST_ROLE], start):
         if word.link or word.text == OWNS or word.text in listed("stop"):
             break
         role = roles.role_of(roles.singular(word.text))
-        if role and (role.type == "person" or role.word in ATTRIBUTE_ROLES):
+        is_listed = role and (role.type == "person" or role.word in ATTRIBUTE_ROLES)
+        if is_listed or stem(word.text) in labels:
             end = at + 1
     return end
 

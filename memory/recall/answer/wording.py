@@ -2,11 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 
+from memory.ledger.statements import Statements
 from memory.recall.summary.marking import iso_days, series
+from memory.recall.summary.notes import referent
 from memory.records import Answer, Claim
 from memory.schema import claims as c
 from memory.schema.library import Heard, Library
 from memory.schema.links import SELF, Link
+from memory.schema.log import REPLY
+from memory.schema.reading import OWN, author_at, voice_at
 from memory.schema.spans import DESCRIPTOR, NAME, PRONOUN, Span
 
 Offsets = tuple[int, int]
@@ -70,21 +74,22 @@ def links_in(heard: Heard, parts: Sequence[Offsets]) -> list[Link]:
     return sorted(own, key=lambda link: link.span.end)
 
 
-def annotated(heard: Heard, parts: Sequence[Offsets], library: Library, dates: bool = True) -> str:
+def annotated(
+    heard: Heard, parts: Sequence[Offsets], statements: Statements, dates: bool = True
+) -> str:
     """The words, with each date resolved and a name for whoever is only "she" or "my boss"."""
     text, links = heard.entry.text, links_in(heard, parts)
     named = {link.entity_id for link in links if link.span.kind == NAME}
     notes = {}
     for link in links:
         span = link.span
-        is_writer = span.text.lower().split("'")[0] in ("i", "me", "my", "we", "our", "you", "your")
         if span.days and dates and iso(span) != span.text:
             notes[span.end] = iso(span)
-        elif span.kind in (PRONOUN, DESCRIPTOR) and link.entity_id not in named and not is_writer:
-            named.add(link.entity_id)
-            notes[span.end + 2 * text.startswith(("'s", "’s"), span.end)] = name_of(
-                link.entity_id, library
-            )
+        elif span.kind in (PRONOUN, DESCRIPTOR):
+            name = "" if link.entity_id in named else referent(link, statements)
+            if name:
+                named.add(link.entity_id)
+                notes[span.end + 2 * text.startswith(("'s", "’s"), span.end)] = name
     pieces = []
     for start, end in parts:
         piece = ""
@@ -92,3 +97,17 @@ def annotated(heard: Heard, parts: Sequence[Offsets], library: Library, dates: b
             piece, start = f"{piece}{text[start:at]} [{notes[at]}]", at
         pieces.append(piece + text[start:end])
     return " ".join(" ".join(pieces).split())
+
+
+def told(
+    heard: Heard, parts: Sequence[Offsets], statements: Statements, with_day: bool = False
+) -> str:
+    """A quote, with whose words it is."""
+    entry, at = heard.entry, parts[0][1] - 1
+    who = "The assistant said" if entry.kind == REPLY else f"{entry.speaker or 'You'} said"
+    if entry.kind != REPLY and voice_at(heard.stretches, at) != OWN:
+        author = author_at(heard.stretches, at)
+        by = f" by {entry.text[author.start : author.end]}" if author else ""
+        who = f"{entry.speaker or 'You'} pasted this{by}"
+    day = f" on {entry.at.date()}" if with_day else ""
+    return f"{who}{day}: “{annotated(heard, parts, statements)}”"

@@ -40,7 +40,8 @@ def read_subjects(query: Query, library: Library, ledger: Ledger) -> Subjects:
         return is_aside(claim), not claim.current
 
     theirs = sorted((x for id in named for x in ledger.claims(id, history=True)), key=usefulness)
-    own = sorted(ledger.claims(SELF, history=True)[::-1], key=usefulness)
+    last_first = ledger.claims(SELF, history=True)[::-1]
+    own = sorted(last_first, key=usefulness)
     ends = (id for x in theirs if x.current and x.value_id for id in (x.subject_id, x.value_id))
     neighbours = [id for id in dict.fromkeys(ends) if id and id not in (*named, SELF)]
     claims = [*theirs, *(x for x in own if x.current or not is_aside(x))][:MOST_CLAIMS]

@@ -1,4 +1,4 @@
-"""With the real tagger, after a restart."""
+"""With the real reader, after a restart."""
 
 import pytest
 
@@ -38,6 +38,7 @@ def restarted(request, tmp_path_factory):
         ("Which people do you know of?", PEOPLE),
         ("list everyone i've mentioned", PEOPLE),
         ("Who has come up so far?", PEOPLE),
+        ("Name every person who's been mentioned.", PEOPLE),
         ("What names have I given you?", PEOPLE),
         ("Which cities came up?", ("Osaka", "Leipzig")),
         ("What places did we talk about?", ("Osaka", "Leipzig")),
@@ -47,8 +48,6 @@ def restarted(request, tmp_path_factory):
         ("whats the launch date", ("2026-11-03",)),
         ("Remind me what day we launch.", ("2026-11-03",)),
         ("Who is the customer?", ("Brindle",)),
-        ("Where did I have lunch with Imogen?", ("Osaka",)),
-        ("Who am I seeing in Leipzig?", ("Professor Lindqvist",)),
     ],
 )
 def test_the_answer_has_the_right_names_and_no_others(restarted, question, expected):
@@ -56,6 +55,20 @@ def test_the_answer_has_the_right_names_and_no_others(restarted, question, expec
     assert answer.known
     assert answer.message_ids
     assert tuple(name for name in NAMES if name in answer.text) == expected
+
+
+@pytest.mark.parametrize(
+    ("question", "expected", "message"),
+    [
+        ("Where did I have lunch with Imogen?", "Osaka", 0),
+        ("Who am I seeing in Leipzig?", "Professor Lindqvist", 1),
+    ],
+)
+def test_the_answer_quotes_the_right_message(restarted, question, expected, message):
+    answer = restarted.ask(question, at=THURSDAY)
+    assert answer.known
+    assert expected in answer.text
+    assert answer.message_ids == (restarted.messages()[message].id,)
 
 
 def test_the_assistants_words_are_not_the_users():
