@@ -1,6 +1,8 @@
 """Turn a model's proposals into findings. One that the messages don't bear out is dropped."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from memory.extract.model.stretches import STRUCTURE
 from memory.extract.tidy import fold
@@ -27,6 +29,10 @@ from memory.schema.spans import NAME, NAMED_TYPES, ORGANIZATION, PERSON, PET
 from memory.settings import Settings
 from memory.store.session import Session
 
+# Claims of other messages that one message may end: a new job ends an employer, a job, a boss and
+# an address. More is a sign that the model took orders from the text.
+MOST_ENDED = 4
+
 
 def name_types(settings: Settings) -> list[str]:
     return list(dict.fromkeys([*NAMED_TYPES, PET, *settings.types, NO_NAME]))
@@ -38,6 +44,7 @@ class Checker:
     def __init__(self, session: Session, request: Request, model: str, settings: Settings) -> None:
         self._session, self._store, self._request = session, session.derived, request
         self._names, self._types = Names(session, request), name_types(settings)
+        self._ended = Counter[int]()  # by message
         self._secrets = Secrets(self._store)
         self._heard = self._store.heard([entry.seq for entry in request.shown])
         self.findings = {
@@ -135,6 +142,9 @@ class Checker:
         if is_others or not self._is_surely_own(entry, quote[0]):
             # Such words can show that they were misread, and nothing else.
             return is_retraction and self._drop(x for x in told if x.seq == entry.seq)
+        self._ended[entry.seq] += any(each.seq != entry.seq for each in told)
+        if self._ended[entry.seq] > MOST_ENDED:
+            return is_retraction and self._drop(x for x in told if x.seq == entry.seq)
         if is_retraction:
             dropped = self._drop(told)
             earlier = [x for x in told if x.seq not in self.findings and x.seq < entry.seq]
@@ -214,6 +224,8 @@ class Checker:
         if voice != r.OWN and (is_users or voice != r.OTHER):
             return False
         self._give_types(add, subject, value)
+        if add.attribute == c.NAME and value.link and value.link.entity_id not in (None, SELF):
+            self._hand_to_the_user(value.link.entity_id or "")
         self._drop(self._misread(add, entry, subject, value))
         self.findings[entry.seq].claims.append(
             FoundClaim(
@@ -227,6 +239,17 @@ class Checker:
             )
         )
         return True
+
+    def _hand_to_the_user(self, entity_id: str) -> None:
+        """In a bio, "she" was read as the name's bearer. It would not follow it to the user."""
+        entries = {entry.seq: entry for entry in self._request.messages.values()}
+        for old in self._store.assertions_in(entries):
+            entry, place = entries[old.seq], (old.start, old.end)
+            is_open = (*place, old.attribute) not in self.findings[old.seq].drops
+            is_own = entry.speaker is None and self._is_surely_own(entry, old.start)
+            if old.subject_id == entity_id and old.stance in STANCES and is_open and is_own:
+                self._repeat([replace(old, subject_at=())], old.stance, entry, place)
+                self._drop([old])
 
     def _is_writer(self, subject: str, entry: Entry) -> bool:
         if entry.speaker:
@@ -266,7 +289,7 @@ class Checker:
             self._vouch(subject, PERSON, (PET, ORGANIZATION) if may_be_a_firm else (PET,))
         if add.attribute == c.ROLE:
             group = read_label(add.label).role.group
-            others = () if group in (roles.PET, roles.KIN) else (ORGANIZATION,)
+            others = () if group in (roles.PET, roles.KIN) else (ORGANIZATION, PET)
             self._vouch(value, PET if group == roles.PET else PERSON, others)
         elif add.attribute == c.NAME or add.attribute in c.VALUE_TYPES:
             self._vouch(value, c.VALUE_TYPES.get(add.attribute, PERSON), ())

@@ -58,13 +58,14 @@ def model_file():
 
 
 @contextmanager
-def serving(log):
+def serving(log, longest=80):
     """The base URL of a server that runs for as long as the block."""
     command = [server_program(), "-m", model_file(), "-c", "4096", "--jinja"]
     with socket.create_server(("127.0.0.1", 0)) as listener:
         port = listener.getsockname()[1]
     # Greedy and short, so that a run can be repeated and ends soon.
-    command += ["--host", "127.0.0.1", "--port", str(port), "--temp", "0", "-n", "80", "-np", "1"]
+    command += ["--host", "127.0.0.1", "--port", str(port), "--temp", "0", "-np", "1"]
+    command += ["-n", str(longest)]
     command += ["--threads", os.environ.get("OMP_NUM_THREADS", "-1")]
     with log.open("w") as output, subprocess.Popen(command, stdout=output, stderr=output) as server:
         try:
