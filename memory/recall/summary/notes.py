@@ -110,23 +110,7 @@ class Notes:
                     yield f"unsettled: {safe_name(link.span.text)} may be {names}"
             elif link.entity_id not in clear and (name := referent(link, self._statements)):
                 clear.add(link.entity_id)
-<<<<<<< HEAD
-                yield f"{safe_name(link.span.text)} = {name}"
-
-    def _referent(self, link: Link) -> str:
-        """Who a pronoun or a role stands for, as the quote itself doesn't say."""
-        if not link.entity_id or link.entity_id == SELF:
-            return ""
-        if listed("speakers").intersection(words(link.span.text)[-1:]):
-            return ""
-        profile = self._library.profile(link.entity_id)
-        if not (profile and profile.name):
-            return ""
-        is_sure = link.span.kind == PRONOUN or profile.id in self._statements.ledger.meant_by(link)
-        return safe_name(profile.name) if is_sure else ""
-=======
                 yield f"{safe_name(link.span.text)} = {safe_name(name)}"
->>>>>>> 1959c50 (Fit the choice of a quote, and of none, on more kinds of question)
 
     def _on_statements(self, heard: Heard, statements: Sequence[LinkedStatement]) -> Iterator[str]:
         for said in statements:
@@ -143,17 +127,14 @@ class Notes:
 
 def referent(link: Link, statements: Statements) -> str:
     """Who a pronoun or a role stands for, if that is sure."""
-    if not link.entity_id or link.entity_id == SELF:
+    if not link.entity_id or link.entity_id == SELF or link.is_a_guess:
         return ""
     if listed("speakers").intersection(words(link.span.text)[-1:]):
         return ""
     profile = statements.library.profile(link.entity_id)
     if not (profile and profile.name):
         return ""
-    if link.span.kind == PRONOUN:
-        is_sure = link.score >= SURE_PRONOUN
-    else:
-        is_sure = profile.id in statements.ledger.meant_by(link)
+    is_sure = link.span.kind == PRONOUN or profile.id in statements.ledger.meant_by(link)
     return profile.name if is_sure else ""
 
 
