@@ -16,6 +16,7 @@ from memory.resolve.names.words import listed
 from memory.resolve.wording import REACH, Wording
 from memory.schema.spans import DESCRIPTOR, NAME, NAMED_TYPES, ORGANIZATION, PERSON, PRONOUN, Span
 
+SURE_FIRM = 0.8  # from here a firm stays one although it starts with a given name
 _ADVERBS = f"(?:(?:{'|'.join(sorted(listed('adverbs')))}) )*"
 _IS = rf"(?: is| was|['’]s| has been| will be| ?=|s) {_ADVERBS}"
 _AT = (  # "my boss at the bank is ..."
@@ -144,7 +145,8 @@ def _fits(role: Span, holder: Span) -> bool:
         kind = roles.pronouns().get(holder.text.lower())
         is_subject = holder.text.lower() in ("he", "she", "hes", "shes")
         return role.type == PERSON and kind in ("female", "male") and is_subject
-    if role.type == holder.type or holder.type not in NAMED_TYPES or is_firm_as(role, holder):
+    is_firm = is_firm_as(roles.read_phrase(role.text).role.word, holder)
+    if role.type == holder.type or holder.type not in NAMED_TYPES or is_firm:
         return True
     first, *rest = holder.text.lower().split()
     return (
@@ -152,10 +154,11 @@ def _fits(role: Span, holder: Span) -> bool:
     )
 
 
-def is_firm_as(role: Span, name: Span) -> bool:
+def is_firm_as(word: str, name: Span) -> bool:
     """Whether this is a firm with a role that firms have too: "our supplier, Halvex"."""
-    is_firm = name.type == ORGANIZATION and not is_given_name(name.text.split()[0].lower())
-    return is_firm and roles.read_phrase(role.text).role.word in roles.listed("firms")
+    first, *rest = name.text.lower().split()
+    may_be_a_person = is_given_name(first) and (not rest or name.confidence < SURE_FIRM)
+    return name.type == ORGANIZATION and not may_be_a_person and word in roles.listed("firms")
 
 
 def _is_mistyped(role: Span, gap: str, name: Span) -> bool:

@@ -283,7 +283,7 @@ class Message:
         apart, beside = self.passage.others(span, self.state.links)
         follows_role = bool(role and role.end <= span.start)
         shorter = [short for short, full in self.equations.restated.items() if full == span]
-        is_typed = claim and span.type in NAMED_TYPES and not (role and is_firm_as(role, span))
+        is_typed = claim and span.type in NAMED_TYPES and not is_firm_as(claim.word, span)
         return Clues(
             title=title_of(span.title) if span.title else "",
             claim=claim,

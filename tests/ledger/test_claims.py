@@ -69,7 +69,8 @@ def talk():
         ),
         (
             "> My son is <Theo>. / = me | role:son | Theo"
-            " / > My kids are <Theo> and <Isla>. / = me | role:kids | Theo / = me | role:kids | Isla",
+            " / > My kids are <Theo> and <Isla>."
+            " / = me | role:kids | Theo / = me | role:kids | Isla",
             {"I son Theo", "I kid Isla"},
         ),
         (
@@ -77,7 +78,8 @@ def talk():
             {"Theo age 9"},
         ),
         (
-            "> I'm a dental nurse. / = me | job | dental nurse / > As a nurse I know. / = me | job | nurse",
+            "> I'm a dental nurse. / = me | job | dental nurse"
+            " / > As a nurse I know. / = me | job | nurse",
             {"I job dental nurse"},
         ),
         (
@@ -119,13 +121,26 @@ def test_a_second_job_takes_more_certainty_than_a_first(talk, sure, jobs):
     assert {claim.value for claim in memory.claims()} == jobs
 
 
+@pytest.mark.parametrize(
+    "said",
+    [
+        "> Our client [Rose Cement] pays late. / = me | role:client | Rose Cement",
+        "> I do the books for [Rose Cement]. / = me | role:(client) | Rose Cement",
+    ],
+)
+def test_a_firm_that_holds_a_role_stays_a_firm(talk, said):
+    talk.say(said)
+    assert talk.memory.snapshot()["organizations"] == ["Rose Cement"]
+    assert stated(talk.memory) == {"I client Rose Cement"}
+
+
 def test_a_character_stays_fiction_in_the_thread_of_their_story(talk):
     talk.say("> Line edit: ⟪<Odalys> kept the light alone.⟫")
     talk.say("> <Odalys> lives in {Tartu} now. / = Odalys | home | Tartu")
     talk.say("> <Odalys>'s sister is a vet. / = sister | job | vet")
     assert stated(talk.memory) == set()
-    talk.say("> My aunt <Odalys> is 70. / = me | role:aunt | Odalys / = Odalys | age | 70")
-    assert stated(talk.memory) == {"I aunt Odalys", "Odalys age 70"}
+    talk.say("> My boss <Odalys> is 70. / = me | role:boss | Odalys / = Odalys | age | 70")
+    assert stated(talk.memory) == {"I boss Odalys", "Odalys age 70"}
 
 
 def test_an_old_chat_imported_later_retires_nothing_newer(talk):
