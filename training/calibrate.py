@@ -2,8 +2,10 @@
 
 import argparse
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +16,17 @@ from training import check, labels
 from training.labels import Conversation
 
 FOLDER = Path(__file__).parent / "calibration"
+CAPITALS = re.compile("[A-ZÀ-Þ]+")  # whose lower case is as long, so that no label moves
 NEWTON_STEPS, PENALTY = 20, 4.0  # the penalty keeps a rare clue's weight small
+
+
+def conversations() -> Iterator[Conversation]:
+    """Each as it was written, and every other one in lower case too, as many people type."""
+    for path in sorted(FOLDER.glob("*.txt")):
+        talks = list(labels.read(path))
+        yield from talks
+        for talk in talks[::2]:
+            yield [replace(x, text=CAPITALS.sub(lambda m: m[0].lower(), x.text)) for x in talk]
 
 
 def outcomes(talk: Conversation, weights: Path) -> Iterator[tuple[str, Clues, bool]]:
@@ -51,10 +63,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=f"Write {FILE} beside the reader's weights.")
     parser.add_argument("weights", type=Path)
     weights, rows = parser.parse_args().weights, defaultdict(list)
-    for path in sorted(FOLDER.glob("*.txt")):
-        for talk in labels.read(path):
-            for kind, clues, is_right in outcomes(talk, weights):
-                rows[kind].append((clues, is_right))
+    for talk in conversations():
+        for kind, clues, is_right in outcomes(talk, weights):
+            rows[kind].append((clues, is_right))
     fits = {kind: fitted(own) for kind, own in sorted(rows.items())}
     (weights / FILE).write_text(json.dumps(fits, indent=1) + "\n", encoding="ascii")
     print(*(f"{len(own)} of kind {kind}" for kind, own in rows.items()), sep=", ")

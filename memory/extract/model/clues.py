@@ -8,7 +8,7 @@ from memory.extract.model.calibration import Clues, log_odds
 from memory.extract.model.claims import Candidate
 from memory.extract.model.heads import VOICES
 from memory.extract.model.network import Scores
-from memory.extract.model.pieces import Word
+from memory.extract.model.pieces import Feature, Word
 from memory.lang import roles
 from memory.schema import reading as r
 from memory.schema.claims import ROLE, VALUE_TYPES
@@ -20,11 +20,14 @@ NEARBY = 30  # words
 _FICTION = VOICES.index(r.FICTION)
 
 
-def name_clues(text: str, name: Name) -> Clues:
+def name_clues(text: str, name: Name, style: Feature) -> Clues:
+    is_lower = text[name.start].islower()
     return {
         "odds": log_odds(name.confidence),
         name.type: 1,
-        "lower case": text[name.start].islower(),
+        "lower case": is_lower,
+        "lower case among capitals": is_lower and style == Feature.TEXT_MIXED,
+        "several words": " " in text[name.start : name.end],
         "opens the message": name.start == 0,
     }
 

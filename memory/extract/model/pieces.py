@@ -110,7 +110,7 @@ def _shape(word: str) -> Feature:
     return Feature.UNCASED if word == word.lower() else Feature.MIXED
 
 
-def _style(words: Sequence[Word]) -> Feature:
+def text_style(words: Sequence[Word]) -> Feature:
     """Whether capitals tell anything here. Phones capitalise the first word and "I" unasked."""
     shapes = {word.shape for word in words[1:]}
     if Feature.UPPER in shapes and not shapes & {Feature.LOWER, Feature.TITLE}:
@@ -158,7 +158,7 @@ class Splitter:
         return _code_features(self._codes[row].tolist()) if self._keys[row] == key else _NO_CODES
 
     def window(self, words: Sequence[Word]) -> Window:
-        style = _style(words)
+        style = text_style(words)
         edge = (Feature.UNCASED, Feature.AFTER_SPACE, style, *_NO_CODES)
         window = Window([self._open], [edge], [])
         previous_end = -1

@@ -14,6 +14,7 @@ from memory.extract.model.clues import ClaimClues, name_clues
 from memory.extract.model.heads import HEADS, MESSAGE_FLAGS
 from memory.extract.model.names import read_names
 from memory.extract.model.network import WEIGHTS, load_network, sigmoid, weights_version
+from memory.extract.model.pieces import text_style
 from memory.extract.model.stretches import read_stretches, voice_chances
 from memory.schema.claims import NAME, ROLE, VALUE_TYPES
 from memory.schema.extractor import Name
@@ -22,7 +23,7 @@ from memory.schema.reading import FOREIGN, SECRET, STOPS, ReadClaim, Reading, St
 from memory.schema.spans import PERSON, THING
 
 # Raise this when a change to the code alters what the same weights find.
-REVISION = 4
+REVISION = 5
 # What is less likely than these is not worth keeping. Those who use it set higher bars.
 LEAST_CLAIM, LEAST_FLAG = 0.15, 0.1
 RETYPES = 0.7  # a claim this sure tells the type of the name that is its value
@@ -90,8 +91,9 @@ def find(entry: Entry, before: Sequence[Entry], folder: Path) -> Findings:
         stretches, candidates = [*stretches, Stretch(0, len(text), FOREIGN)], []
     names = [name for name in found if name.type != SECRET]
     reading = Reading(names, stretches, [candidate.claim for candidate in candidates])
-    clues = ClaimClues(entry, words, voices, reading)
-    return Findings(reading, [name_clues(text, x) for x in names], [*map(clues.of, candidates)])
+    clues, style = ClaimClues(entry, words, voices, reading), text_style(words)
+    of_names = [name_clues(text, name, style) for name in names]
+    return Findings(reading, of_names, [*map(clues.of, candidates)])
 
 
 def _typed(names: list[Name], claims: Sequence[ReadClaim]) -> list[Name]:
