@@ -14,6 +14,7 @@ from memory.schema.reading import (
     ENDS_PLAY,
     FOREIGN,
     OPENS_PLAY,
+    SECRET,
     ReadClaim,
     Reading,
     Stretch,
@@ -31,6 +32,8 @@ def as_reading(message, seqs, sure):
     stretches = [Stretch(s.start, s.end, s.kind) for s in message.stretches]
     stretches += [Stretch(a.start, a.end, AUTHOR) for a in message.authors]
     stretches += [Stretch(0, len(message.text), FLAGS[f]) for f in message.flags if f in FLAGS]
+    stretches += [Stretch(n.start, n.end, SECRET) for n in message.names if n.kind == SECRET]
+    names = [Name(n.start, n.end, n.kind) for n in message.names if n.kind != SECRET]
     claims = []
     for claim in message.claims:
         attribute, _, implied = claim.attribute.partition(":")
@@ -44,7 +47,7 @@ def as_reading(message, seqs, sure):
                 change=sure * (claim.sign in "+!x0"),
             )
         )
-    return Reading([Name(n.start, n.end, n.kind) for n in message.names], stretches, claims)
+    return Reading(names, stretches, claims)
 
 
 class Talk:

@@ -7,6 +7,7 @@ from unittest.mock import patch
 
 from memory import EntityMemory, Settings
 from memory.integrations import ChatRefiner
+from memory.refine.proposals import KINDS
 from tests.labelled import Talk
 from tests.support import PATIENCE
 
@@ -38,7 +39,7 @@ def answer(*proposals):
 
     def step(request):
         ids = {row.get("is") or row["was"]: row["id"] for row in sent(request)["claims"]}
-        lists = {kind: [] for kind in ("voices", "names", "reviews", "retract", "retire", "add")}
+        lists = {kind: [] for kind in KINDS}
         for kind, fields in proposals:
             claim = {"claim": ids[fields["claim"]]} if isinstance(fields.get("claim"), str) else {}
             lists[kind].append(fields | claim)
