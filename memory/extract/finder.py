@@ -37,6 +37,9 @@ class Finder:
         for span in tidy(text, names, settings, self._stop):
             row.place(span)
         for span in self._dates(doc, at):
+            # "mon" and "mar" are plain words elsewhere.
+            if _is_foreign(reading) and not any(map(str.isdigit, span.text)):
+                continue
             if all(_date_beats(span, other) for other in row.touching(span)):
                 row.replace(span)
         for span in tidy(text, familiar, settings, self._stop):
@@ -64,9 +67,13 @@ class Finder:
         ]
 
 
+def _is_foreign(reading: Reading) -> bool:
+    return any(stretch.kind == FOREIGN for stretch in reading.stretches)
+
+
 def _in_its_voice(span: Span, reading: Reading) -> Span:
     is_unreal = voice_at(reading.stretches, span.start) in (FICTION, DATA)
-    is_unread = any(stretch.kind == FOREIGN for stretch in reading.stretches)
+    is_unread = _is_foreign(reading)
     return replace(span, evidence=0) if span.kind != DATE and (is_unreal or is_unread) else span
 
 

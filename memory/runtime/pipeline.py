@@ -11,6 +11,7 @@ from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from memory.extract.parsing import pack_parse, parse
+from memory.extract.scripts import with_script
 from memory.models.parallel import beside, spread
 from memory.models.priority import give_way, should_give_way
 from memory.runtime import versions
@@ -141,7 +142,10 @@ class Pipeline:
             return read(messages[at], before[at])
 
         readings = spread(read_one, range(len(messages)))
-        batch.readings = {entry.seq: own for entry, own in zip(messages, readings, strict=True)}
+        batch.readings = {
+            entry.seq: with_script(entry.text, own)
+            for entry, own in zip(messages, readings, strict=True)
+        }
 
     def _put_in_other_names(self, batch: Batch) -> None:
         docs = {seq: batch.docs[seq] for seq in batch.readings}
