@@ -226,7 +226,7 @@ class Checker:
         self._give_types(add, subject, value)
         if add.attribute == c.NAME and value.link and value.link.entity_id not in (None, SELF):
             self._hand_to_the_user(value.link.entity_id or "")
-        self._drop(self._misread(add, entry, subject, value))
+        self._drop(self._misread(add, entry, quote, subject, value))
         self.findings[entry.seq].claims.append(
             FoundClaim(
                 quote=quote,
@@ -306,14 +306,15 @@ class Checker:
             self._give_type(spot, profile.listed_type)
 
     def _misread(
-        self, add: p.Add, entry: Entry, subject: Spot | None, value: Spot
+        self, add: p.Add, entry: Entry, quote: Range, subject: Spot | None, value: Spot
     ) -> Iterable[Assertion]:
         """What the reader made of the same words for the same subject, if that differs."""
         who = (subject.link and subject.link.entity_id) if subject else SELF
-        for old in self._store.assertions_in([entry.seq]) if value.entry == entry else ():
-            is_here = (
-                old.attribute == add.attribute and old.start < value.end and value.start < old.end
-            )
+        at_value = (value.start, value.end) if value.entry == entry else (0, 0)
+        for old in self._store.assertions_in([entry.seq]):
+            # "I quit" ends a claim without naming its value.
+            start, end = quote if (old.stance, add.stance) == (r.STOPS, r.HOLDS) else at_value
+            is_here = old.attribute == add.attribute and old.start < end and start < old.end
             is_same = old.subject_id == who or (subject is None and entry.speaker)
             if is_here and is_same and old.stance != add.stance:
                 yield old

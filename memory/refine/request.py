@@ -8,14 +8,14 @@ from typing import Any
 
 from memory.ledger.claims import Ledger
 from memory.ledger.slots import is_part, key_of, slot_of
-from memory.recall.secrets import Secrets
+from memory.recall.secrets import MASK, Secrets
 from memory.records import Claim
 from memory.refine.backlog import LONGEST_SENT
 from memory.runtime.reviews import open_questions
 from memory.schema.claims import USER, Assertion, StoredClaim
 from memory.schema.links import SELF
 from memory.schema.log import REPLY, Entry
-from memory.schema.reading import CORRECTS, HOLDS, NEW, PAST, VOICES, Stretch
+from memory.schema.reading import CORRECTS, HOLDS, NEW, PAST, VOICES, Place, Stretch
 from memory.schema.spans import NAME
 from memory.store.codec import dump
 from memory.store.session import Session
@@ -61,10 +61,13 @@ class _Writer:
     def __init__(self, session: Session, messages: Sequence[Entry]) -> None:
         self._session, self._store = session, session.derived
         # Whatever `mask_secrets` says of summaries, which go where the user has put them.
-        self._mask = Secrets(self._store).mask
+        self._secrets = Secrets(self._store)
+        self._mask = self._secrets.mask
         self._request = Request(dict(enumerate(messages, 1)))
         self._numbers = {entry.seq: number for number, entry in self._request.messages.items()}
-        self._links = [x for own in self._store.links_in(self._numbers).values() for x in own]
+        self._heard = self._store.heard(self._numbers)
+        links = (x for own in self._store.links_in(self._numbers).values() for x in own)
+        self._links = [x for x in links if not self._is_secret((x.seq, x.span.start, x.span.end))]
         self._ledger = Ledger(self._store, max(entry.at for entry in messages))
 
     def request(self) -> Request:
@@ -119,7 +122,8 @@ class _Writer:
         for claim in found.values():
             stored = self._store.claim(claim.id)
             seqs = [told.seq for told in tellings(self._session, stored)] if stored else []
-            here = sorted({self._numbers[seq] for seq in seqs if seq in self._numbers})
+            ended_in = stored.ended_by[:1] if stored else ()
+            here = sorted({self._numbers[x] for x in (*seqs, *ended_in) if x in self._numbers})
             is_known = claim.author == USER or min(seqs, default=0) <= max(self._numbers)
             if here or (claim.current and is_known):
                 rows.append((claim, here))
@@ -131,8 +135,22 @@ class _Writer:
 
     def _worded(self, claim: Claim) -> str:
         attribute = f"{claim.attribute}:{claim.label}" if claim.label else claim.attribute
-        parts = claim.subject if claim.subject_id else SELF, attribute, claim.value
-        return " | ".join(map(self._mask, parts))
+        subject, value = claim.subject if claim.subject_id else SELF, claim.value
+        stored = self._store.claim(claim.id)
+        for told in tellings(self._session, stored) if stored else ():
+            subject = MASK if self._is_secret(told.subject_at) else subject
+            value = MASK if self._is_secret((told.seq, told.start, told.end)) else value
+        return " | ".join(map(self._mask, (subject, attribute, value)))
+
+    def _is_secret(self, place: Place) -> bool:
+        """A password that was read as a name, or a code as a phone, shows only where it stood."""
+        if not place or place[1] < 0:
+            return False
+        seq, start, end = place
+        if seq not in self._heard:
+            self._heard |= self._store.heard([seq])
+        heard = self._heard.get(seq)
+        return bool(heard and self._secrets.hidden(heard.entry.text, heard.stretches, start, end))
 
     def _reviews(self) -> Iterator[dict[str, Any]]:
         has_any = any(link.candidates for link in self._links)

@@ -139,6 +139,19 @@ def test_secrets_are_masked_whatever_the_summary_does(server):
     assert report.dropped == 2
 
 
+def test_a_secret_that_was_misread_is_in_no_name_and_no_claim(talk, server):
+    talk.say(
+        "> My password is <Marisol77>. / = me | role:friend | Marisol77"
+        " / > The door code is 44710922. / = me | phone | 44710922"
+    )
+    assert len(stated(talk.memory)) == 2
+    refine(talk, server)
+    talk.say("> Hello.")
+    refine(talk, server)
+    bodies = json.dumps([request.body for request in server.requests])
+    assert "Marisol" not in bodies and "4471" not in bodies and "phone | [secret]" in bodies
+
+
 def test_the_users_claim_can_not_be_ended_or_replaced(talk, server):
     memory = talk.say("> Hello.")
     memory.state("me", "home", "Tartu")

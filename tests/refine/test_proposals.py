@@ -1,5 +1,7 @@
 """What each kind of proposal does."""
 
+import pytest
+
 from memory import EntityMemory
 from memory.integrations import ChatRefiner
 from tests.labelled import stated, talking
@@ -58,6 +60,23 @@ def test_a_misreading_is_retracted_or_retired_in_its_own_message(talk, server):
         propose("retire", 3, "was at Halvex", claim="me | employer | Halvex"),
     )
     assert stated(memory) == {"I home Tartu", "x I employer Halvex"}
+
+
+@pytest.mark.parametrize(
+    "misread",
+    [
+        "> I left [Halvex] early today. / x me | employer | Halvex",
+        "> I left early today. / 0 me | employer | left",
+    ],
+)
+def test_a_claim_that_was_wrongly_ended_is_shown_and_comes_back(talk, server, misread):
+    memory = talk.say("> I work at [Halvex]. / = me | employer | Halvex")
+    refine(talk, server)
+    talk.say(misread)
+    assert stated(memory) == {"x I employer Halvex"}
+    refine(talk, server, add(1, "I left ... today", "me | employer | Halvex"))
+    shown = {"id": 1, "was": "me | employer | Halvex", "in": [1]}
+    assert (sent(server.requests[1])["claims"], stated(memory)) == ([shown], {"I employer Halvex"})
 
 
 def test_a_subject_may_be_named_earlier_or_never(talk, server):
@@ -133,6 +152,14 @@ def test_a_name_is_dismissed_retyped_or_found(talk, server):
     assert memory.search("Zelda")
 
 
+def test_the_models_type_outranks_the_words_around_a_new_name(talk, server):
+    memory = talk.say("> My client <Halvex> wants a refund. / = me | role:client | Halvex")
+    refine(talk, server, propose("names", 1, "Halvex", type="organization"))
+    talk.say("> <Halvex> says no.")
+    assert (names(memory, "person"), names(memory, "organization")) == ([], ["Halvex"])
+    assert stated(memory) == {"I client Halvex"}
+
+
 TIE = "> I met <Priya Raman>. / > I met <Priya Okafor>."
 
 
@@ -192,3 +219,17 @@ def test_without_a_model_spanish_is_only_stored_and_the_user_is_told_once(tmp_pa
             assert (memory.claims(), memory.entities()) == ([], [])
             assert "Valencia" in memory.search("Valencia")[0].text
     assert caplog.text.count("not English") == 1
+
+
+def test_another_script_is_foreign_whatever_the_reader_makes_of_it(caplog):
+    with talking() as talk:
+        memory = talk.say("> Я живу в {Казани}. / = me | home | Казани / > <น้องสาวของฉัน>")
+        assert (memory.claims(), memory.entities(), memory.stats()["foreign"]) == ([], [], 2)
+        assert [hit.text for hit in memory.search("Казани")] == ["Я живу в Казани."]
+    assert caplog.text.count("not English") == 1
+
+
+def test_a_foreign_word_is_no_english_date():
+    with talking() as talk:
+        memory = talk.say(">* mon mari arrive le 2026-04-02")
+        assert [m.text for m in memory.mentions(talk.ids[0]) if m.days] == ["2026-04-02"]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from memory.runtime.derive.entities import relink
+from memory.runtime.derive.entities import refold, relink
 from memory.schema.claims import RETRACTS
 from memory.schema.extractor import Name
 from memory.schema.findings import NO_NAME, Findings, Words, finding_id
@@ -11,7 +11,7 @@ from memory.schema.ids import opaque_id
 from memory.schema.links import CREATED, REVIEW, Link
 from memory.schema.log import FINDING, Entry
 from memory.schema.reading import OWN, VOICES, Place, ReadClaim, Reading, Stretch, voice_at
-from memory.schema.spans import ENOUGH, NAME, Span
+from memory.schema.spans import ENOUGH, NAME, PERSON, PET, Span
 from memory.store.session import Session
 from memory.store.table import ALL
 
@@ -110,27 +110,37 @@ def _claims(session: Session, message: Entry, found: Findings) -> Iterator[ReadC
 
 def vouched(spans: Sequence[Span], found: Findings | None) -> list[Span]:
     """A name that the model gave counts, also in a language that the reader doesn't know."""
-    return [replace(span, evidence=ENOUGH) if _is_given(span, found) else span for span in spans]
+    return [replace(span, evidence=ENOUGH) if _given_type(span, found) else span for span in spans]
 
 
-def _is_given(span: Span, found: Findings | None) -> bool:
-    return span.kind == NAME and any(
-        type != NO_NAME and start < span.end and span.start < end
-        for start, end, type in (found.names if found else ())
-    )
+def _given_type(span: Span, found: Findings | None) -> str | None:
+    names = found.names if found and span.kind == NAME else []
+    here = (type for start, end, type in names if start < span.end and span.start < end)
+    return next((type for type in here if type != NO_NAME), None)
 
 
 def settled(session: Session, message: Entry, links: list[Link], found: Findings) -> list[Link]:
     """The message's links, once the model's verdicts on its reviews are carried out."""
     store, seq = session.derived, message.seq
     credit = f"; named by the model {found.model}"
-    given = [x for x in links if _is_given(x.span, found)]
+    given = [x for x in links if _given_type(x.span, found)]
     store.change_links([replace(link, reason=link.reason + credit) for link in given], None)
+    for link in given:
+        _retype(session, link, _given_type(link.span, found))
     for start, end, entity_id in found.links:
         for link in store.links_in([seq])[seq]:
             if link.action == REVIEW and link.span.start < end and start < link.span.end:
                 _settle(session, message, link, entity_id, found.model)
     return store.links_in([seq])[seq] if given or found.links else links
+
+
+def _retype(session: Session, link: Link, type: str | None) -> None:
+    """A new entity has the model's type, whatever the resolver made of the words around it."""
+    store, type = session.derived, PERSON if type == PET else type
+    if type and type != link.span.type and link.entity_id and link.action == CREATED:
+        own = store.links_to(link.entity_id)
+        store.change_links([replace(x, span=replace(x.span, type=type)) for x in own], link.seq)
+        refold(store, [link.entity_id])
 
 
 def _settle(session: Session, message: Entry, link: Link, chosen: str | None, model: str) -> None:
