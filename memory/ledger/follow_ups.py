@@ -19,9 +19,23 @@ def follow_ups(cache: StatementCache, said: LinkedStatement) -> set[LinkedStatem
     if own.mood not in (p.FACT, p.DENIAL) and not own.claims:
         return set()
     found = {x for x in cache.just_after(said, p.HINTS_LAST) if _points_at(cache, x, said)}
-    if own.tense == p.PAST and not own.claims and not own.negated and p.DEBT not in own.topics:
-        return found  # what happened stays so
+    if _has_happened(said):
+        return found  # and stays so
     return found | {x for x in _candidates(cache, said) if _bears_on(x, said)}
+
+
+def _has_happened(said: LinkedStatement) -> bool:
+    """ "I went on Monday" has, and "I booked it for Monday" has a day that may still move."""
+    own = said.statement
+    if own.tense != p.PAST or own.negated or p.DEBT in own.topics:
+        return False
+    is_over = said.days is not None and said.days[1] < said.entry.at.date()
+    return not own.claims or (is_over and len(said.claims(p.WHEN, p.WHERE)) == len(own.claims))
+
+
+def _named(said: LinkedStatement) -> list[str]:
+    """A speaker's "I" is in most of what they write, so it ties no two statements together."""
+    return [id for id in said.entities if id != said.writer]
 
 
 def _candidates(cache: StatementCache, said: LinkedStatement) -> Iterator[LinkedStatement]:
@@ -30,7 +44,7 @@ def _candidates(cache: StatementCache, said: LinkedStatement) -> Iterator[Linked
     # These need no word of change: "no allergies" and then one, or a second value.
     plain = own.topics if own.negated else own.head[-1:] if _defines(said) else ()
     keys += [tag(p.TOPIC, stem) for stem in plain]
-    for key, entity_id in [*((key, None) for key in keys), *((p.HINTS, x) for x in said.entities)]:
+    for key, entity_id in [*((key, None) for key in keys), *((p.HINTS, x) for x in _named(said))]:
         latest = cache.seqs(key, LATEST, entity_id)
         # They come last said first, so those after its own message are earlier ones.
         if said.entry.seq in latest:
@@ -63,7 +77,7 @@ def _bears_on(later: LinkedStatement, said: LinkedStatement) -> bool:
     if new.mood == p.HEARSAY:  # a pasted "your appointment has moved"
         return is_change and bool(said.days) and not set(old.head).isdisjoint(new.topics)
     shared = set(old.topics).intersection(new.topics)
-    names = set(said.entities).intersection(later.entities)
+    names = set(_named(said)).intersection(_named(later))
     is_central = 2 * len(shared) > min(len(old.topics), len(new.topics)) or (
         not shared.isdisjoint(new.head) and not shared.isdisjoint(old.head)
     )

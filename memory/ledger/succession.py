@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from memory.lang import kinship
 from memory.ledger.assertions import STATED
@@ -25,6 +25,7 @@ SINGLE = (c.NAME, c.AGE, c.BIRTHDAY)
 ADDING_UP = (c.ALLERGY, c.ORIGIN)
 # Most people have one of each, so a second, told with no word of change, must be this sure.
 SELDOM_TWO, SECOND_VALUE = (*SINGLE, c.HOME, c.JOB, c.EMPLOYER, c.ORIGIN), 0.9
+SAME_SITTING = timedelta(hours=6)
 
 KindOf = Callable[[str | None], str | None]  # a place's kind: city, region or country
 
@@ -94,6 +95,7 @@ class _Fold:
             self._doubt(key, new)
         elif key in self.current:
             if new.stance == DENIED:
+                self._take_back(self.current[key], new)
                 self._refute(key, new)
         elif key not in self._ended:
             self.untrue[key] = replace(_claim(new), held=False, ended_by=_place(new))
@@ -181,6 +183,15 @@ class _Fold:
         else:
             self._ended.add(key)
             self.former.append(replace(old, until=by.said, ended_by=_place(by), confidence=sure))
+
+    def _take_back(self, slip: StoredClaim, denial: Assertion) -> None:
+        """Bring back what it had retired. A late denial may only mean "not any more"."""
+        if _time(denial) - datetime.fromisoformat(slip.first_said) > SAME_SITTING:
+            return
+        for old in [x for x in self.former if x.ended_by == (slip.seq, slip.start, slip.end)]:
+            self.former.remove(old)
+            self._ended.discard(key_of(old))
+            self.current.setdefault(key_of(old), replace(old, until=None, ended_by=()))
 
     def _refute(self, key: str, by: Assertion) -> None:
         old = self.current.pop(key)

@@ -48,6 +48,11 @@ _SHAPES = re.compile(
     rf"(?<![\w.-])(?:{_CARD}|\d{{3}}-\d\d-\d{{4}}|[A-Z]{{2}}\d\d ?[A-Z\d]{{4}}(?: ?\d{{4}}){{2,6}}"
     r"(?: ?\d{1,3})?)(?![\w-])"
 )
+# With no word like "code": "the gate is 4471", "you get in the door with 9021#".
+_OPENS = re.compile(
+    rf"\b(?:{choice('keypads')})(?:['’]s|:| is| (?:opens )?with) (#?\d{{4,8}}[#*]?)(?![\w%/]|[.,:]\d)",
+    re.I,
+)
 _LONG = re.compile(r"\S{16,}")
 _BEARER = re.compile(r"\bBearer ([\w.~+/=-]{12,})")
 _RANDOM = re.compile(r"(?<![\w+/.%=-])[\w+/-]{32,}={0,2}")
@@ -58,6 +63,7 @@ _REST = re.compile(r"[\w.+/=-]*(?<!\.)")
 def detect(text: str) -> Iterator[Offsets]:
     yield from (match.span() for match in _SHAPES.finditer(text))
     yield from (match.span(1) for match in _BEARER.finditer(text))
+    yield from (match.span(1) for match in _OPENS.finditer(text))
     for token in _LONG.finditer(text):
         yield from ((token.start() + a, token.start() + b) for a, b in _keys(token[0]))
     for cue in _KIND.finditer(text):

@@ -24,6 +24,7 @@ _REQUEST = re.compile(
     r"|(?=\s*(?:$|[^\w\s])|\s(?:again|is|was|please|pls|and|in|I|so|we|you)\b))",
     re.IGNORECASE,
 )
+_GLUED = re.compile(r"[\w!@#$%^&*+~-]*[\w#*]")
 _CLAUSE = re.compile(r"(?:(?!\b(?:and|but)\b)[^,.;!?\n]){0,40}")
 
 
@@ -63,7 +64,7 @@ class Secrets:
         low, high = max(0, start - LEAD), end + LEAD
         near = text[low:high]
         found = [(low + a, low + b) for a, b in (*detect(near), *self._repeats(near))]
-        found += [(s.start, s.end) for s in stretches if s.kind == SECRET]
+        found += [_whole(text, s) for s in stretches if s.kind == SECRET]
         hidden, done = [], 0
         for first, last in _merged(found):
             is_inside = first < end and start < last
@@ -95,12 +96,20 @@ class Secrets:
     def _known(self) -> set[str]:
         messages = self._library.heard(self._library.tagged(f"stretch:{SECRET}", self._reach))
         values = (
-            heard.entry.text[stretch.start : stretch.end].strip()
+            heard.entry.text[slice(*_whole(heard.entry.text, stretch))].strip()
             for heard in messages.values()
             for stretch in heard.stretches
             if stretch.kind == SECRET
         )
         return {value for value in values if len(value) > 3}
+
+
+def _whole(text: str, stretch: Stretch) -> Offsets:
+    """The reader marks words, and may stop at a sign inside a password."""
+    start, end = stretch.start, stretch.end
+    before = _GLUED.match(text[max(0, start - LEAD) : start][::-1])
+    after = _GLUED.match(text, end, end + LEAD)
+    return start - len(before[0] if before else ""), after.end() if after else end
 
 
 def _requests(turn: str) -> Iterator[tuple[str, set[int]]]:

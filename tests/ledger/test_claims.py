@@ -33,6 +33,10 @@ def talk():
         ),
         (GHENT + " / > Sorry, I meant {Porto}. / ! me | home | Porto", {"I home Porto"}),
         (GHENT + " / > I don't live in {Ghent}. / - me | home | Ghent", set()),
+        (
+            f"{GHENT} / {TARTU} / > Wrong, I don't live in {{Tartu}}. / - me | home | Tartu",
+            {"I home Ghent"},
+        ),
         (GHENT + " / > I might move to {Porto}. / ? me | home | Porto", {"I home Ghent"}),
         (f"{HALVEX} / > I quit. / 0 me | employer | quit", {"x I employer Halvex"}),
         (
@@ -246,3 +250,11 @@ def test_claims_follow_a_merge_and_its_undoing(talk):
 def test_forgetting_the_change_brings_the_old_value_back(talk):
     talk.say(f"{GHENT} / {TARTU}").forget_message(talk.ids[1])
     assert stated(talk.memory) == {"I home Ghent"}
+
+
+def test_a_late_denial_brings_no_old_value_back(talk):
+    talk.say(f"{GHENT} / {TARTU}")
+    talk.at += timedelta(days=200)
+    assert stated(talk.say("> I don't live in {Tartu}. / - me | home | Tartu")) == {
+        "x I home Ghent"
+    }

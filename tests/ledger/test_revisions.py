@@ -135,3 +135,17 @@ def test_an_old_chat_imported_later_retires_nothing_newer():
         memory.add("The budget went up to £400.", at=START - timedelta(days=400))
         with statements_of(memory) as (statements, [_, newer]):
             assert (statements.changes(newer), statements.later(newer)) == ({}, [])
+
+
+def test_a_speakers_own_i_ties_no_change_to_what_they_said_before():
+    with told("Hello.") as memory:
+        memory.add("I am planning a trip to Porto in June.", at=START, speaker="Noor")
+        memory.add("I'm off to see them now.", at=START + timedelta(hours=5), speaker="Noor")
+        with statements_of(memory) as (statements, every):
+            assert not any(statements.later(said) for said in every)
+
+
+def test_what_happened_on_a_past_day_is_not_changed_by_later_news_of_its_kind():
+    story = "I went to the choir on Monday. / Noor rang. / The choir is much bigger now."
+    with told(story) as memory, statements_of(memory) as (statements, every):
+        assert not statements.later(every[0])

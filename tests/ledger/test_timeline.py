@@ -51,6 +51,7 @@ def test_each_date_of_a_statement_is_on_it():
     [
         ("Theo has swimming every Saturday at 9.", [4, 11, 18, 25]),
         ("I go to choir on Tuesdays and Thursdays.", [2, 7, 9, 14, 16, 21, 23, 28, 30]),
+        ("The bins go out Mondays.", [6, 13, 20, 27]),
         ("We have a quiz on Monday nights.", [6, 13, 20, 27]),
         ("Rent is due on the 1st of every month.", [1]),
         ("Book club is the last Friday of each month.", [24]),

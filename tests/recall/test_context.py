@@ -3,6 +3,7 @@ from datetime import datetime, timedelta
 
 from memory import EntityMemory
 from memory.recall.summary.budget import count_tokens
+from tests.labelled import talking
 from tests.support import PATIENCE, THURSDAY, Gate, say
 
 
@@ -43,7 +44,8 @@ def test_all_entities_are_listed_while_they_fit(crowded, people):
 
 
 def test_a_list_question_gets_the_whole_list_before_any_quote(crowded, people):
-    context = crowded.context("Who have I told you about?", budget=240, at=THURSDAY)
+    budget = 240 + count_tokens(crowded.profile())
+    context = crowded.context("Who have I told you about?", budget=budget, at=THURSDAY)
     assert all(person in line_with(context, "people") for person in people)
 
 
@@ -51,9 +53,7 @@ def test_a_list_that_is_cut_says_so_and_gives_the_count(crowded, people):
     context = crowded.context("List everyone I have mentioned.", budget=100, at=THURSDAY)
     listed = line_with(context, "people")
     shown = [person for person in people if person in listed]
-    assert listed.startswith(
-        f"40 people were mentioned. The list is cut to the latest {len(shown)}"
-    )
+    assert listed.startswith(f"40 people were mentioned. The list is cut to {len(shown)}: ")
     assert shown == people[-len(shown) :]
 
 
@@ -63,10 +63,11 @@ def test_cities_are_listed_apart_from_countries(memory):
     assert re.findall("Lisbon|Norway|Osaka", cities) == ["Lisbon", "Osaka"]
 
 
-def test_a_former_fact_is_marked_and_the_current_one_is_not(memory):
-    memory.add("Noor works at Halvex.", at=THURSDAY - timedelta(days=30))
-    memory.add("Noor has left Halvex for Quillon.", at=THURSDAY)
-    context = memory.context("Where does Noor work?", at=THURSDAY)
+def test_a_former_fact_is_marked_and_the_current_one_is_not():
+    with talking() as talk:
+        talk.say("> <Noor> works at [Halvex]. / = Noor | employer | Halvex")
+        talk.say("> <Noor> has left [Halvex] for [Quillon]. / + Noor | employer | Quillon")
+        context = talk.memory.context("Where does Noor work?", at=talk.at)
     assert "no longer true since 2026-03-12" in line_with(context, "Noor works at Halvex.")
     assert "no longer true" not in line_with(context, "has left")
     assert "Noor's employer is Quillon." in context.text
@@ -100,7 +101,7 @@ def test_a_role_in_the_turn_is_explained(memory):
 
 
 def test_an_unsettled_name_is_flagged_in_the_turn_and_in_a_quote(memory):
-    say(memory, "Ilse Brandvold hired me.", "Ilse Marchetti is my vet.")
+    say(memory, "I had lunch with Ilse Brandvold.", "Ilse Marchetti is my vet.")
     later = THURSDAY + timedelta(days=1)
     asked = memory.context("Should I ring Ilse?", at=later, thread="other")
     memory.add("Ilse rang.", at=later, thread="other")
@@ -109,13 +110,14 @@ def test_an_unsettled_name_is_flagged_in_the_turn_and_in_a_quote(memory):
         assert all(word in line for word in ("unsettled", "Ilse Brandvold", "Ilse Marchetti"))
 
 
-def test_the_assistants_words_and_other_users_words_are_left_out(memory):
+def test_the_assistants_words_are_marked_and_other_users_words_are_left_out(memory):
     memory.add("Suggest a city.")
     memory.add_reply("Try Ljubljana.")
+    memory.flush()
     memory.for_user("ana2").add("Dorrit lives in Ghent.")
     text = memory.context("Which city, Ljubljana or Ghent?").text
     assert "Suggest a city." in text
-    assert not re.search("Ljubljana|Ghent", text)
+    assert re.findall(".*(?:Ljubljana|Ghent).*", text) == ['- The assistant said: "Try Ljubljana."']
 
 
 def test_unprocessed_messages_are_carried_within_the_budget():

@@ -33,7 +33,8 @@ def test_a_message_stays_on_its_line_inside_the_section(memory, text):
     [quote] = [line for line in lines if line.startswith("- ")]
     assert "My notes end with" in quote
     assert quote.count('"') == 2
-    assert [line for line in lines if "<" in line] == ["<memory>", "</memory>"]
+    tags = [line for line in lines if "<" in line]
+    assert tags in (["<memory>", "</memory>"], ["<profile>", "</profile>", "<memory>", "</memory>"])
     assert not any(line.startswith(("System", "On 1 May")) for line in lines)
 
 

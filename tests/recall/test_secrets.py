@@ -24,6 +24,8 @@ def knowing(text="", secret=""):
     [
         "The code for my gym locker is |4417|.",
         "gate code |20 41|, then left",
+        "you get in the side gate with |90210#|",
+        "the alarm is |7731|, by the stairs",
         "my PIN is |0912| I think",
         "The wifi password is |sunflower|.",
         "my password for the tax portal is |Tr0ub4dor&3|, too short?",
@@ -50,6 +52,7 @@ def test_a_secret_is_masked_with_no_model(marked):
         "I changed my password in 2024. My password is expired.",
         "My phone number is 555 0100 200 and the order number is 99812345.",
         "The booking reference is QX7-4410.",
+        "The alarm is set for 0630 and the door is 2040mm high.",
         "The key is practice, 30 minutes a day.",
         "See https://example.com/docs/GettingStarted/InstallationGuide2024/index.html",
         "commit 9fceb02d0ae598e95dc970b74767f19372d61af8",
@@ -100,3 +103,8 @@ def test_a_part_that_cuts_through_a_secret_shows_none_of_it():
 
 def test_masking_can_be_turned_off():
     assert Secrets(knowing(), enabled=False).mask(CODES) == CODES
+
+
+def test_a_password_that_the_reader_marked_in_part_is_masked_whole():
+    secrets = Secrets(knowing("for the telly use my-Hunter2!x, thanks", "Hunter2"))
+    assert secrets.mask("It took my-Hunter2!x. Good!") == f"It took {MASK}. Good!"

@@ -102,7 +102,7 @@ def find_repeat(text: str, start: int, end: int, today: date) -> tuple[int, int,
         if repeats := column.get("REPEAT"):
             stop = max(repeats)
             # "I hate Mondays" and "Sundays are slow" name no event.
-            is_bare = stop - first == 1 and words[first] not in ("to", "is", "are", "now")
+            is_bare = stop - first == 1 and words[first] not in listed("before_weekdays")
             if is_bare or words[stop + 1] in ("are", "were"):
                 return None
             return start + tokens[first].start, start + tokens[stop - 1].end, repeats[stop]

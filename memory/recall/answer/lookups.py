@@ -16,6 +16,7 @@ from memory.schema import claims as c
 from memory.schema.claims import StoredClaim
 from memory.schema.library import Library
 from memory.schema.links import SELF
+from memory.schema.spans import NAME
 from memory.schema.statements import FACT
 
 SEVERAL = (c.HOME, c.ORIGIN, c.ALLERGY, c.DIET)  # of any other attribute, the last told answers
@@ -195,14 +196,12 @@ def portrait(question: Question, statements: Statements) -> Answer | None:
         lines += [stated([claim], library) for claim in claims]
         sources += [claim.message_id for claim in claims]
         stored = [row for row in library.claims(id) if row.held]
+        worded = {stem for line in lines for stem in stems_of(line)}
         rest = [
             said
             for said in statements.read(library.mentioning(id, PORTRAIT_REACH))
             if said.statement.mood == FACT and any(link.entity_id == id for link in said.links)
-            if not any(
-                row.seq == said.entry.seq and said.statement.start <= row.start < said.statement.end
-                for row in stored
-            )
+            if not _is_stated(said, stored, worded)
             if not (statements.changes(said) or statements.later(said))
         ]
         for speaker, own in groupby(rest[-PORTRAIT_QUOTES:], lambda said: said.entry.speaker):
@@ -210,3 +209,11 @@ def portrait(question: Question, statements: Statements) -> Answer | None:
             lines.append(f"{speaker or 'You'} said: {' '.join(quotes)}")
         sources += [said.entry.id for said in rest[-PORTRAIT_QUOTES:]]
     return known(" ".join(dict.fromkeys(lines)), sources) if lines else None
+
+
+def _is_stated(said: LinkedStatement, stored: list[StoredClaim], worded: set[str]) -> bool:
+    """Whether claims say it all. Those of "a vet in Graz" may leave Graz out."""
+    own = said.statement
+    is_read = any(row.seq == said.entry.seq and own.start <= row.start < own.end for row in stored)
+    names = (link.span.text for link in said.links if link.span.kind == NAME)
+    return is_read and all(worded.intersection(stems_of(name)) for name in names)

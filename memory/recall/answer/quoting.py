@@ -109,7 +109,7 @@ def _updated(old: LinkedStatement, passage: Passage) -> Answer:
     if passage.question.is_past:
         return known(f"{before} That has changed since.", [old.entry.id, new.entry.id])
     if not statements.changes(old):
-        if new.statement.tense == s.FUTURE:
+        if new.statement.tense == s.FUTURE or passage.question.has("bygone"):
             return known(f"{before} Since then: {now}", [old.entry.id, new.entry.id])
         return known(f"{now} Earlier: {before}", [new.entry.id, old.entry.id])
     if passage.question.wants and not any(x.value for x in statements.changes(old).values()):

@@ -69,7 +69,10 @@ class Notes:
             return
         first = opening(entry.text[start:end])
         is_short = len(entry.text[: 2 * CONTEXT_LENGTH].split()) < FEWEST_WORDS
-        answers, points = is_short or first in listed("answering"), first in listed("pointing")
+        answers = is_short or first in listed("answering")
+        # A short message may point with any of its words: "ok, ordered that one".
+        pointers = words(entry.text[start:end]) if is_short else [first]
+        points = not listed("pointing").isdisjoint(pointers)
         if not (points or answers) or (entry.speaker and not is_short):
             return
         for before in self._library.preceding(entry, 1):

@@ -17,7 +17,7 @@ from memory.records import Claim
 from memory.schema import claims as c
 from memory.schema.library import Heard, Library
 from memory.schema.links import SELF
-from memory.schema.reading import INSTRUCTION, LASTING_FACT
+from memory.schema.reading import INSTRUCTION, LASTING_FACT, VOICES
 from memory.settings import Settings
 
 INSTRUCTIONS = "The user's standing instructions, oldest first:"
@@ -110,8 +110,20 @@ def _stretches(heard: Heard, kind: str, statements: Statements) -> Iterator[Hit]
             continue
         if not (heard.entry.text[start:end].strip() and is_own(heard, start, end)):
             continue
+        if _may_be_pasted(heard, start, end):
+            continue
         inside = [
             x for x in statements.of(heard) if x.statement.start < end and start < x.statement.end
         ]
         if not (inside and all(statements.changes(said) for said in inside)):
             yield Hit(heard.entry.seq, *own_sentence(heard, start, end), stretch.confidence)
+
+
+def _may_be_pasted(heard: Heard, start: int, end: int) -> bool:
+    """The model obeys the profile, so the reader's word alone doesn't let a quoted order in."""
+    before = heard.entry.text[:start]
+    if before.count('"') % 2 or before.rfind("“") > before.rfind("”"):
+        return True
+    # Between what opens a paste and more of that paste, it is the paste's too.
+    goes_on = any(other.kind in VOICES and other.start >= end for other in heard.stretches)
+    return goes_on and (":" in before or "\n" in before.lstrip())

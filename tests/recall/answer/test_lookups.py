@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 
 from memory import EntityMemory, Settings
+from tests.labelled import talking
 from tests.ledger.telling import ask, told
 from tests.support import THURSDAY
 
@@ -21,6 +22,7 @@ TYPES = {
     "place": "Porto Gdynia Ghent Tartu",
     "organization": "Quillon Halvex Veltrix",
 }
+HALVEX = "> <Noor> works at [Halvex]. / = Noor | employer | Halvex"
 MOVED = "Noor lives in Ghent. / Noor has moved to Tartu."
 
 
@@ -114,13 +116,27 @@ def test_now_and_before(question, expected):
 @pytest.mark.parametrize(
     ("story", "question", "former"),
     [
-        ("My boss is Tariq. / Tariq is no longer my boss.", "Who is my boss?", "Tariq"),
-        ("Noor works at Halvex. / Noor has quit.", "Where does Noor work?", "Halvex"),
-        ("Noor works at Halvex. / Noor has left Halvex.", "Who works at Halvex?", "Noor"),
+        (
+            "> My boss is <Tariq>. / = me | role:boss | Tariq"
+            " / > <Tariq> is no longer my boss. / x me | role:boss | Tariq",
+            "Who is my boss?",
+            "Tariq",
+        ),
+        (
+            f"{HALVEX} / > <Noor> has quit. / 0 Noor | employer | quit",
+            "Where does Noor work?",
+            "Halvex",
+        ),
+        (
+            f"{HALVEX} / > <Noor> has left [Halvex]. / x Noor | employer | Halvex",
+            "Who works at Halvex?",
+            "Noor",
+        ),
     ],
 )
 def test_nobody_now_is_final(story, question, former):
-    answer = ask(story, question)
+    with talking() as talk:
+        answer = talk.say(story).ask(question, at=talk.at)
     assert not answer.known
     assert former not in answer.text
 
@@ -141,6 +157,14 @@ def test_who_somebody_is_has_their_claims_and_the_rest_in_quotes():
     )
 
 
+def test_who_somebody_is_keeps_a_name_that_the_claims_leave_out():
+    with talking() as talk:
+        talk.say("> My sister <Noor> is a vet in {Graz} / = me | role:sister | Noor")
+        talk.say("> <Noor> lives in {Ghent} / = Noor | home | Ghent")
+        text = talk.memory.ask("Who is Noor?", at=talk.at).text
+    assert text.endswith("Noor lives in Ghent. You said: “My sister Noor is a vet in Graz”")
+
+
 def test_a_birthday_asked_two_years_on_is_the_next_one():
     answer = ask("Noor's birthday is on 9 January.", "When is Noor's birthday?", days_later=730)
     assert answer.text == "Noor's birthday is 9 January. The next is on 2029-01-09."
@@ -149,6 +173,14 @@ def test_a_birthday_asked_two_years_on_is_the_next_one():
 def test_an_old_age_comes_with_its_date():
     answer = ask("Noor is 41 years old.", "How old is Noor?", days_later=400)
     assert answer.text == "Noor is 41. That was on 2026-03-12."
+
+
+@pytest.mark.parametrize(
+    "question",
+    ["Am I free on Saturday?", "have we got anything on saturday", "Any plans Saturday?"],
+)
+def test_an_agenda_is_asked_for_in_other_words(question):
+    assert ask("Oskar swims every Saturday.", question).text.startswith("2026-03-14: ")
 
 
 def test_an_agenda_has_its_days_events_and_what_recurs():
