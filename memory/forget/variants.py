@@ -79,7 +79,7 @@ class Variants:
 
 
 def is_common_word(word: str, pipeline: str) -> bool:
-    """The dictionary holds famous names too, which the tagger knows even in lower case."""
+    """The dictionary holds famous names too, which the reader knows even in lower case."""
     if not is_dictionary_word(word, pipeline):
         return False
     [doc] = parse([f"we talked about {word} and left"], pipeline)
