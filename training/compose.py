@@ -17,6 +17,8 @@ from training.labels import Conversation, Mark, Message, Words
 from training.sources import HERE
 
 SLOT = re.compile(r"___|\?\?\?|\+\+\+")
+LEAD_IN_END = re.compile(r"(?::\s+|\n+)(?=___)")
+LEAD_IN_ENDS = (": ", ": ", ":\n", "\n", "\n\n", ". ", ", ", " - ")
 TO_THE_ASSISTANT = re.compile(
     r"(?i)\b(you|u|your|pls|please|what|whats|how|which|write|draft|ideas?|help|make|give|tips"
     r"|suggest|explain|sign|should|can i|is it|any)\b"
@@ -103,7 +105,10 @@ class Composer:
         }
 
     def framed(self) -> Conversation:
-        return [self._fill(message) for message in self._random.choice(self._frames)]
+        """The mark after a frame's lead-in varies, so that its words decide the voice."""
+        frame, end = self._random.choice(self._frames), self._random.choice(LEAD_IN_ENDS)
+        edits = [[(*x.span(), end) for x in LEAD_IN_END.finditer(m.text)] for m in frame]
+        return [self._fill(message) for message in edited(frame, edits)]
 
     def joined(self) -> Conversation:
         """Two messages as one, so that each claim must find its own subject."""
