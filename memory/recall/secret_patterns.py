@@ -50,7 +50,8 @@ _SHAPES = re.compile(
 )
 # With no word like "code": "the gate is 4471", "you get in the door with 9021#".
 _OPENS = re.compile(
-    rf"\b(?:{choice('keypads')})(?:['’]s|:| is| (?:opens )?with) (#?\d{{4,8}}[#*]?)(?![\w%/]|[.,:]\d)",
+    rf"\b(?:{choice('keypads')})(?:['’]s|:| is| (?:opens )?with) "
+    r"(#?\d{4,8}[#*]?)(?![\w%/]|[.,:]\d)",
     re.I,
 )
 _LONG = re.compile(r"\S{16,}")
