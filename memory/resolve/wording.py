@@ -57,7 +57,7 @@ _TYPE_CUES = (  # a type, what stands before such a name, and what stands after 
             r"tell|ask|asked|give|gave|met|texted|thank|thanks|owe) $"
         ),
         re.compile(
-            r" (?:and (?:i|me)\b|(?:just |has |had )?(?:said|says|rang|called|texted|thinks|wants|"
+            r" (?:and (?:i|me)\b|(?:just |has |had )?(?:rang|called|texted|thinks|wants|"
             r"told|asked|loves|likes|hates|turns|turned|came|lives|works|phoned|starts|got)\b)"
             r"|['’]s (?:birthday|mum|mom|dad|wife|husband|party|teacher)\b"
         ),

@@ -1,12 +1,13 @@
 import pytest
 
+from memory.schema.links import SURE_PRONOUN
+
 
 @pytest.mark.parametrize(
     ("messages", "pronoun", "who"),
     [
         ("[Ilse] met [Oskar]. / He was late.", "He", "Oskar"),
         ("[Ilse] met [Oskar]. / She was late.", "She", "Ilse"),
-        ("[Ilse] hired [Marta]. / She was pleased.", "She", "Ilse"),
         ("[Ilse] rang. / [Marta] wrote. / She was late.", "She", "Marta"),
         ("[Oskar] is ill. / [Ansel] visited him.", "him", "Oskar"),
         ("[Oskar] is ill. / [Ansel] hurt himself.", "himself", "Ansel"),
@@ -26,6 +27,10 @@ import pytest
 )
 def test_who_a_pronoun_stands_for(chat, messages, pronoun, who):
     assert chat(messages).who(pronoun) == who
+
+
+def test_a_pronoun_that_fits_two_people_is_too_unsure_to_state(chat):
+    assert 0 < chat("[Ilse] hired [Marta]. / She was pleased.").last("She").score < SURE_PRONOUN
 
 
 def test_a_pronoun_creates_nobody(chat):
