@@ -35,9 +35,9 @@ def outcomes(talk: Conversation, weights: Path) -> Iterator[tuple[str, Clues, bo
     for entry, before in check.in_context(talk):
         found = find(entry, before, weights)
         reading = players.follow(entry, found.reading)
-        names = {(name.start, name.end, name.kind) for name in talk[entry.seq].names}
         for name, clues in zip(reading.names, found.name_clues, strict=True):
-            yield NAME, clues, (name.start, name.end, name.type) in names
+            own = (x for x in talk[entry.seq].names if x.kind == name.type)
+            yield NAME, clues, any(x.start <= name.start and name.end <= x.end for x in own)
         for claim, (as_claim, as_change) in zip(reading.claims, found.claim_clues, strict=True):
             if check.is_real(reading, claim):
                 stance = check.true_stance(talk, entry.seq, reading, claim)

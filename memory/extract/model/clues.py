@@ -17,7 +17,8 @@ from memory.schema.log import Entry
 
 LEAST = 0.02  # a floor for chances whose logarithm is taken
 NEARBY = 30  # words
-_FICTION = VOICES.index(r.FICTION)
+LEAD_IN = 400  # characters
+_FICTION, _OTHER = VOICES.index(r.FICTION), VOICES.index(r.OTHER)
 
 
 def name_clues(text: str, name: Name, style: Feature) -> Clues:
@@ -61,6 +62,7 @@ class ClaimClues:
             "of a third party": bool(claim.subject),
             "looks back": any(p and p[0] != self._entry.seq for p in (claim.subject, claim.label)),
             "fiction nearby": log_odds(float(nearby[:, _FICTION].max())),
+            **(self._framing(claim, nearby) if voice == r.OWN else {}),
             "log length": log(len(nearby)),
             **self._value(claim),
         }
@@ -68,6 +70,16 @@ class ClaimClues:
             {**shared, "odds": log_odds(claim.confidence * voiced)},
             {**shared, "odds": log_odds(claim.change * voiced)},
         )
+
+    def _framing(self, claim: r.ReadClaim, nearby: Scores) -> Clues:
+        """Signs that words which were read as the writer's own are somebody else's."""
+        before = self._entry.text[max(0, claim.start - LEAD_IN) : claim.start]
+        return {
+            "another nearby": -log(1 - min(float(nearby[:, _OTHER].max()), 1 - LEAST)),
+            "after a lead-in": ": " in before or "\n" in before,
+            "in quotation marks": before.count('"') % 2 == 1
+            or before.rfind("“") > before.rfind("”"),
+        }
 
     def _value(self, claim: r.ReadClaim) -> Clues:
         if claim.attribute not in VALUE_TYPES or claim.stance == r.STOPS or claim.echo:

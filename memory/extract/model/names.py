@@ -32,10 +32,11 @@ def read_names(text: str, words: Sequence[Word], scores: Scores) -> Iterator[Nam
 
 
 def _likely_spans(chances: Scores) -> Iterator[tuple[int, int, str, float]]:
-    """Ranges of words, in order, with their type and the chance that all of it is right.
+    """Ranges of words, in order, with their type and the chance that each word is of such a name.
 
-    The chance is summed over the well-formed label sequences (the forward-backward algorithm),
-    so one doubtful word neither splits a name nor leaves a scrap of it behind.
+    Chances are summed over the well-formed label sequences (the forward-backward algorithm),
+    so one doubtful word neither splits a name nor leaves a scrap of it behind. Doubt about a
+    word beside the range, such as the stop of "Ltd.", is no doubt that it is a name.
     """
     count = len(chances)
     # A certain "O" after the last word ends any name that is still open.
@@ -47,8 +48,8 @@ def _likely_spans(chances: Scores) -> Iterator[tuple[int, int, str, float]]:
         forward[index] = reachable * scaled[index]
     for index in reversed(range(count)):
         backward[index] = MAY_FOLLOW @ (scaled[index + 1] * backward[index + 1])
-    done = 0
-    for first, kind in np.argwhere((forward * backward)[:, 1::2] > THRESHOLD).tolist():
+    done, marginals = 0, forward * backward
+    for first, kind in np.argwhere(marginals[:, 1::2] > THRESHOLD).tolist():
         if first < done:
             continue
         begin, inside = 2 * kind + 1, 2 * kind + 2
@@ -58,7 +59,8 @@ def _likely_spans(chances: Scores) -> Iterator[tuple[int, int, str, float]]:
             weight *= scaled[last, inside]
             goes_on = weight * backward[last, inside]
             if so_far - goes_on > THRESHOLD:
-                yield first, last, NAME_TYPES[kind], min(1.0, float(so_far - goes_on))
+                of_type = marginals[first:last, [begin, inside]].sum(axis=1)
+                yield first, last, NAME_TYPES[kind], min(1.0, float(of_type.min()))
                 done = last
                 break
             so_far, last = goes_on, last + 1

@@ -23,7 +23,7 @@ from memory.schema.reading import FOREIGN, SECRET, STOPS, ReadClaim, Reading, St
 from memory.schema.spans import PERSON, THING
 
 # Raise this when a change to the code alters what the same weights find.
-REVISION = 5
+REVISION = 6
 # What is less likely than these is not worth keeping. Those who use it set higher bars.
 LEAST_CLAIM, LEAST_FLAG = 0.15, 0.1
 RETYPES = 0.7  # a claim this sure tells the type of the name that is its value
