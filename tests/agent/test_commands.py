@@ -89,7 +89,7 @@ def test_threads():
 def test_show_parts_current_from_former_facts(tell):
     tell("Noor works at Halvex.", "Noor has left Halvex and now works at Quillon.")
     current, former = run("show", "noor").stdout.split("Current")[1].split("Former")
-    assert "for Quillon" in current and "Noor works at Halvex." in former
+    assert "works at Quillon" in current and "Noor works at Halvex." in former
 
 
 def test_ask_search_and_timeline(tell):

@@ -116,7 +116,11 @@ def test_a_short_answer_is_read_with_its_question(memory):
 @pytest.mark.parametrize(
     ("talk", "attribute", "values"),
     [
-        (["Theo has no allergies.", "Theo is allergic to amoxicillin."], "allergy", ["amoxicillin"]),
+        (
+            ["Theo has no allergies.", "Theo is allergic to amoxicillin."],
+            "allergy",
+            ["amoxicillin"],
+        ),
         (["I'm vegetarian.", "I'm pescatarian now."], "diet", ["pescatarian"]),
         (["My boss is Tariq.", "Tariq is no longer my boss."], "role", []),
         (["My girlfriend is Mira.", "Mira and I broke up."], "role", []),

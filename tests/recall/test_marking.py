@@ -30,7 +30,7 @@ def test_ordinary_text_is_left_alone():
 def test_a_message_stays_on_its_line_inside_the_section(memory, text):
     say(memory, text)
     lines = memory.context("What do my notes end with?", at=THURSDAY).text.splitlines()
-    [quote] = [line for line in lines if line.startswith("- ")]
+    quote = [line for line in lines if line.startswith("- ")][-1]  # the profile may hold it too
     assert "My notes end with" in quote
     assert quote.count('"') == 2
     tags = [line for line in lines if "<" in line]

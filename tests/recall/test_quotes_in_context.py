@@ -110,6 +110,6 @@ def test_a_cut_list_keeps_those_in_the_users_life(people):
         talk.say("> My sister is <Noor>. / = me | role:sister | Noor")
         for name in people:
             talk.say(f"> Describe the scene with <{name}> in that film.")
-        text = talk.memory.context("Write a limerick.", budget=250, at=talk.at).text
+        text = talk.memory.context("Write a limerick.", budget=150, at=talk.at).text
     [line] = [line for line in text.splitlines() if "The list is cut" in line]
     assert "Noor" in line

@@ -141,7 +141,7 @@ def test_secrets_are_masked_whatever_the_summary_does(server):
 
 def test_a_secret_that_was_misread_is_in_no_name_and_no_claim(talk, server):
     talk.say(
-        "> My password is <Marisol77>. / = me | role:friend | Marisol77"
+        "> My friend set my password to <Marisol77>. / = me | role:friend | Marisol77"
         " / > The door code is 44710922. / = me | phone | 44710922"
     )
     assert len(stated(talk.memory)) == 2

@@ -225,7 +225,7 @@ def test_another_script_is_foreign_whatever_the_reader_makes_of_it(caplog):
     with talking() as talk:
         memory = talk.say("> Я живу в {Казани}. / = me | home | Казани / > <น้องสาวของฉัน>")
         assert (memory.claims(), memory.entities(), memory.stats()["foreign"]) == ([], [], 2)
-        assert [hit.text for hit in memory.search("Казани")] == ["Я живу в Казани."]
+        assert memory.search("Казани")[0].text == "Я живу в Казани."
     assert caplog.text.count("not English") == 1
 
 

@@ -140,6 +140,7 @@ def test_the_background_backs_off_further_after_each_failure(talk, server, caplo
 
 def test_it_gets_past_one_message_that_the_server_refuses(talk, server, monkeypatch):
     monkeypatch.setattr(schedule, "FIRST_PAUSE", 0.001)
+    monkeypatch.setattr(schedule, "QUIET", 0.5)  # what is left is less than a batch
 
     def picky(request):
         is_bad = any("Poison" in row["user"] for row in numbered(request))

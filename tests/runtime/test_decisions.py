@@ -85,7 +85,7 @@ def test_a_declared_entity_is_found_by_its_aliases_in_any_case(db):
 @pytest.fixture
 def tie(db):
     with EntityMemory(db, user="ana") as memory:
-        say(memory, "Ilse Brandvold hired me.", "Ilse Marchetti is my vet.")
+        say(memory, "I had lunch with Ilse Brandvold.", "Ilse Marchetti is my vet.")
         memory.add("Ilse rang.", at=THURSDAY + timedelta(1), thread="new", id="rang")
     with EntityMemory(db, user="ana") as memory:
         yield memory
