@@ -61,7 +61,7 @@ def stalls(stores: Stores) -> Iterator[Ratio]:
                 forgotten.result()
 
         back = f"{STORED:,} messages back"
-        works = {
+        works: dict[str, Callable[[], object]] = {
             f"undoing a decision {back}": memory.undo,
             f"an edit {back}": partial(memory.edit, first, "I rang Wren Adair."),
             "a forget beside an outside reader": forget_beside_a_reader,

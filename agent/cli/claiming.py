@@ -105,8 +105,8 @@ def explained(memory: EntityMemory, claim: Claim) -> Result:
         )
         for each in found
     ]
-    view = [claim_text(claim), quiet(f"Claim {claim.id}, {origin}"), Columns(rows)]
-    return Result({"claim": claim, "sources": found}, view)
+    heading = quiet(f"Claim {claim.id}, {origin}")
+    return Result({"claim": claim, "sources": found}, [claim_text(claim), heading, Columns(rows)])
 
 
 def _source(memory: EntityMemory, claim: Claim) -> Text:

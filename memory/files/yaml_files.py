@@ -73,7 +73,8 @@ class Place:
         """It passes over a key that the file lacks, as where one item stands for a list."""
         place = self
         for key in keys:
-            for number, item in enumerate(place.node.value if place.node.id != "scalar" else ()):
+            items = () if isinstance(place.node, yaml.ScalarNode) else place.node.value
+            for number, item in enumerate(items):
                 head, node = item if isinstance(item, tuple) else (item, item)
                 if key == (number if head is node else head.value):
                     name = key if isinstance(key, str) else place.name

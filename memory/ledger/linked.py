@@ -24,9 +24,9 @@ class LinkedStatement:
         self.order: tuple[datetime, int, int] = (self.entry.at, self.entry.seq, statement.start)
 
     @cached_property
-    def parts(self) -> list[Ref]:
+    def parts(self) -> list[tuple[int, int]]:
         own = self.statement
-        return [part for part in (own.lead, (own.start, own.end)) if part]
+        return [(part[0], part[1]) for part in (own.lead, (own.start, own.end)) if part]
 
     @cached_property
     def text(self) -> str:

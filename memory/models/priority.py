@@ -34,7 +34,7 @@ _last_urgent = 0.0
 def long_work(stop: threading.Event | None) -> Iterator[None]:
     """Inside, `give_way` pauses, and it raises once `stop` is set. None suspends both."""
     call = _own_call.get()
-    tokens = _long_work.set(stop and _LongWork(stop)), _own_call.set(None)
+    tokens = _long_work.set(_LongWork(stop) if stop else None), _own_call.set(None)
     _urgent.discard(call)  # or it would pause for itself
     try:
         yield

@@ -63,7 +63,8 @@ class Call:
             if not is_asked_for and session.refining.progress().busy_until > time.time():
                 return None
             session.refining.update(busy_until=time.time() + LEASE)
-        tokens, proposals, malformed, model, error, is_refusal = 0, [], 0, "", "", False
+        proposals: Sequence[Proposal] = ()
+        tokens, malformed, model, error, is_refusal = 0, 0, "", "", False
         try:
             model = checked_text(str(self._refiner.name))[:LONGEST_LABEL].strip() or "unnamed"
             schema = answer_schema(name_types(self._pipeline.settings))
@@ -153,5 +154,5 @@ def _described(error: Exception) -> tuple[str, bool]:
     if status in (400, 413, 422):
         advice = "Check that the model has structured output, and room for the request."
         return f"The model's server refused the request ({status}). {advice}", True
-    advice = {401: "Check the key.", 404: "Check the model's name.", 429: "It is a rate limit."}
-    return f"The model's server answered {status}. {advice.get(status, '')}".strip(), False
+    hints = {401: "Check the key.", 404: "Check the model's name.", 429: "It is a rate limit."}
+    return f"The model's server answered {status}. {hints.get(status, '')}".strip(), False

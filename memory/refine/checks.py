@@ -54,7 +54,7 @@ class Checker:
 
     def accepts(self, proposal: p.Proposal) -> bool:
         entry = self._request.messages.get(proposal.message)
-        quote = entry and find_quote(proposal.quote, entry.text)
+        quote = find_quote(proposal.quote, entry.text) if entry else None
         if entry is None or quote is None:
             return False
         match proposal:
@@ -233,7 +233,7 @@ class Checker:
                 attribute=add.attribute,
                 stance=add.stance,
                 value=value.words,
-                subject=subject and subject.words,
+                subject=subject.words if subject else None,
                 label=label[0],
                 implied=label[1],
             )

@@ -71,7 +71,7 @@ class _Writer:
         self._ledger = Ledger(self._store, max(entry.at for entry in messages))
 
     def request(self) -> Request:
-        parts = {
+        parts: dict[str, Sequence[object]] = {
             "messages": list(self._messages()),
             "names": self._names(),
             "claims": list(self._claims()),

@@ -35,7 +35,7 @@ class Stamp:
 
     def follows(self, old: "Stamp") -> bool:
         """Whether entries were derived since, and nothing else happened."""
-        decided = {seq for seq in self.decisions if seq <= old.derived_seq}
+        decided = frozenset(seq for seq in self.decisions if seq <= old.derived_seq)
         return (self.epoch, decided, self.findings) == (old.epoch, old.decisions, old.findings)
 
 

@@ -101,8 +101,12 @@ def _claims(session: Session, message: Entry, found: Findings) -> Iterator[ReadC
             is_echo = claim.value[0] != message.id or claim.stance == RETRACTS
             yield ReadClaim(
                 *(claim.quote if is_echo else claim.value[1:]),
-                *(claim.attribute, claim.stance, CONFIDENCE),
-                *(place(claim.subject), place(claim.label), claim.implied),
+                attribute=claim.attribute,
+                stance=claim.stance,
+                confidence=CONFIDENCE,
+                subject=place(claim.subject),
+                label=place(claim.label),
+                implied=claim.implied,
                 echo=place(claim.value) if is_echo else (),
                 model=found.model,
             )
