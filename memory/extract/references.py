@@ -120,9 +120,10 @@ class _Finder:
         first = self._with_modifiers(first)
         before = first.nbor(-1) if first.i else None
         word = before.lower_ if before is not None else ""
-        if self._is_a_modifier(last, is_owned=word in _POSSESSIVES or word in _APOSTROPHES):
+        start = self._plain_owner(before)
+        is_owned = word in _POSSESSIVES or word in _APOSTROPHES or start is not None
+        if self._is_a_modifier(last, is_owned):
             return None
-        start = None
         if before is not None and word in _APOSTROPHES:
             start = self.owners.get(before.idx)
             if start is None and before.tag_ == "POS" and before.i and role.group != NOUN:
@@ -132,6 +133,12 @@ class _Finder:
         if start is None and self._stands_bare(role, first, last):
             start = first.idx
         return None if start is None else self._span(start, last, role.type, DESCRIPTOR)
+
+    def _plain_owner(self, word: "Token | None") -> int | None:
+        """Where the owner of "mayas mom" starts. The reader leaves the s out of the name."""
+        if word is None or not word.lower_.endswith("s"):
+            return None
+        return self.owners.get(word.idx + len(word) - 1)
 
     def _is_a_modifier(self, last: "Token", is_owned: bool) -> bool:
         """As in "the vet bill", or the first half of "my piano teacher"."""
@@ -159,7 +166,9 @@ class _Finder:
             describes = token.pos_ in _MODIFIERS or token.dep_ in ("amod", "compound")
             describes = describes or is_joined or token.lower_ in roles.listed("former")
             is_word = token.text == "-" or any(map(str.isalnum, token.text))
-            is_person = token.idx + len(token) in self.names_end
+            is_person = token.idx + len(token) in self.names_end or (
+                self._plain_owner(token) in self.people
+            )
             if is_person or words > MOST_MODIFIERS or not (describes and is_word):
                 break
             if token.is_sent_start and token.idx not in self.taken and token.pos_ != "NUM":

@@ -142,7 +142,7 @@ class Message:
         return self._inherited(Claim(phrase, owner))
 
     def _claim(self, span: Span) -> Claim:
-        phrase = roles.read_phrase(span.text)
+        phrase = roles.read_phrase(self.passage.with_apostrophe(span))
         if span in self.roles.turns and phrase.role.group != roles.KIN:
             phrase = replace(phrase, turn=self.roles.turns[span])
         return self._inherited(Claim(phrase, self._owner(span, phrase)))

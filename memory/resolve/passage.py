@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc
 
 NEAR = 6  # mentions on either side that can bear on a name
+_OWNS = ("s ", "S ")
 _LISTED = re.compile(r" (?:and|or|&|n|not|vs) ")
 _LEAVES = re.compile(r"\b(?:left|leav\w+|quit\w*|swap\w*|ditch\w*|dropp?\w*) $")
 _CONTRASTED = re.compile(r"\b(?:confused? (?:\w+ )?with|no relation to|not related to) (?:the )?$")
@@ -59,6 +60,14 @@ class Passage:
     def after(self, span: Span, count: int = NEAR) -> list[Span]:
         at = self._position[span] + 1
         return self.spans[at : at + count]
+
+    def with_apostrophe(self, role: Span) -> str:
+        """Its words, with "maya's mom" for "mayas mom"."""
+        for name in self.before(role):
+            at = name.end - role.start
+            if name.kind == NAME and name.start >= role.start and role.text[at : at + 2] in _OWNS:
+                return f"{role.text[:at]}'{role.text[at:]}"
+        return role.text
 
     def others(self, span: Span, links: Mapping[Span, Link]) -> tuple[set[str], set[str]]:
         """The entities that the name is set against, and those named elsewhere in its sentence."""

@@ -258,3 +258,12 @@ def test_a_late_denial_brings_no_old_value_back(talk):
     assert stated(talk.say("> I don't live in {Tartu}. / - me | home | Tartu")) == {
         "x I home Ghent"
     }
+
+
+@pytest.mark.parametrize("owns", ["s", "'s"])
+def test_somebodys_mum_is_neither_that_person_nor_the_users_mum(talk, owns):
+    talk.say("> partner is <Gethin> / = me | role:partner | Gethin")
+    talk.say(f"> <gethin>{owns} mum lives in {{Swansea}} / = mum | home | Swansea")
+    talk.say(f"> <gethin>{owns} mum is <Carys> / = gethin | role:mum | Carys")
+    assert stated(talk.memory) == {"I partner Gethin", "Gethin mum Carys", "Carys home Swansea"}
+    assert talk.memory.find("my mum") == []

@@ -76,6 +76,9 @@ class ClaimClues:
         before = self._entry.text[max(0, claim.start - LEAD_IN) : claim.start]
         return {
             "another nearby": -log(1 - min(float(nearby[:, _OTHER].max()), 1 - LEAST)),
+            "opens a play": any(
+                x.kind == r.OPENS_PLAY and x.confidence > 0.5 for x in self._reading.stretches
+            ),
             "after a lead-in": ": " in before or "\n" in before,
             "in quotation marks": before.count('"') % 2 == 1
             or before.rfind("“") > before.rfind("”"),
