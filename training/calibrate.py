@@ -37,7 +37,7 @@ def outcomes(talk: Conversation, weights: Path) -> Iterator[tuple[str, Clues, bo
         reading = players.follow(entry, found.reading)
         for name, clues in zip(reading.names, found.name_clues, strict=True):
             own = (x for x in talk[entry.seq].names if x.kind == name.type)
-            yield NAME, clues, any(x.start <= name.start and name.end <= x.end for x in own)
+            yield NAME, clues, any(x.start < name.end and name.start < x.end for x in own)
         for claim, (as_claim, as_change) in zip(reading.claims, found.claim_clues, strict=True):
             if check.is_real(reading, claim):
                 stance = check.true_stance(talk, entry.seq, reading, claim)

@@ -32,11 +32,11 @@ def read_names(text: str, words: Sequence[Word], scores: Scores) -> Iterator[Nam
 
 
 def _likely_spans(chances: Scores) -> Iterator[tuple[int, int, str, float]]:
-    """Ranges of words, in order, with their type and the chance that each word is of such a name.
+    """Ranges of words, in order, with their type and the chance that such a name stands there.
 
     Chances are summed over the well-formed label sequences (the forward-backward algorithm),
-    so one doubtful word neither splits a name nor leaves a scrap of it behind. Doubt about a
-    word beside the range, such as the stop of "Ltd.", is no doubt that it is a name.
+    so one doubtful word neither splits a name nor leaves a scrap of it behind. Doubt about where
+    it ends, as at "Ltd.", is no doubt that it is a name.
     """
     count = len(chances)
     # A certain "O" after the last word ends any name that is still open.
@@ -60,7 +60,7 @@ def _likely_spans(chances: Scores) -> Iterator[tuple[int, int, str, float]]:
             goes_on = weight * backward[last, inside]
             if so_far - goes_on > THRESHOLD:
                 of_type = marginals[first:last, [begin, inside]].sum(axis=1)
-                yield first, last, NAME_TYPES[kind], min(1.0, float(of_type.min()))
+                yield first, last, NAME_TYPES[kind], min(1.0, float(of_type.max()))
                 done = last
                 break
             so_far, last = goes_on, last + 1
