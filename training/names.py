@@ -83,9 +83,19 @@ class Names:
                 self.listed("given_words"),
                 f"{self.listed('syllables')}-{self.random.choice([syllable, syllable.lower()])}",
                 f"{self._from(self.given)}-{self._from(self.given)}",
+                self._unlisted_name(),
             ],
-            [42, 44, 11, 2, 1],
+            [30, 32, 9, 2, 1, 26],
         )[0]
+
+    def _unlisted_name(self) -> str:
+        """The start of one name and the end of another.
+
+        The lexicon holds every listed name, so with those alone a word that it lacks is a firm.
+        """
+        own = self.random.choice([*self.given.values(), *[self.lists["given"]] * len(self.given)])
+        first, second = (anyascii(name).split()[0] for name in self.random.choices(own, k=2))
+        return (first[: len(first) // 2 + 1] + second[len(second) // 2 :]).capitalize()
 
     def surname(self) -> str:
         name = self._from(self.family)
