@@ -18,7 +18,7 @@ from memory.schema.reading import Place, ReadClaim
 from memory.schema.spans import DATE, DESCRIPTOR, NAME, PERSON, PLACE, PRONOUN, SPEAKER
 
 # The confidence from which a claim is stated. docs/figures.md gives the precision that it buys.
-STATED = 0.7
+STATED = 0.85
 # A claim that is not asserted states nothing; it only keeps the resolver from a guess.
 SUPPOSED = 0.4
 # The chance of a change from which what it would change is no longer stated.

@@ -5,7 +5,6 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from memory.lang import kinship
-from memory.ledger.assertions import STATED
 from memory.ledger.slots import (
     EXCLUSIVE,
     family_of,
@@ -25,6 +24,7 @@ SINGLE = (c.NAME, c.AGE, c.BIRTHDAY)
 ADDING_UP = (c.ALLERGY, c.ORIGIN)
 # Most people have one of each, so a second, told with no word of change, must be this sure.
 SELDOM_TWO, SECOND_VALUE = (*SINGLE, c.HOME, c.JOB, c.EMPLOYER, c.ORIGIN), 0.9
+FORMER = 0.75  # the chance, of a claim and its ending together, from which it is called former
 SAME_SITTING = timedelta(hours=6)
 
 KindOf = Callable[[str | None], str | None]  # a place's kind: city, region or country
@@ -178,7 +178,7 @@ class _Fold:
     def _end(self, key: str, by: Assertion) -> None:
         old = self.current.pop(key)
         # To call it former takes two readings, and either may be wrong.
-        if (sure := round(old.confidence * by.confidence, 3)) < STATED:
+        if (sure := round(old.confidence * by.confidence, 3)) < FORMER:
             self.untrue[key] = replace(old, held=False)
         else:
             self._ended.add(key)
