@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import product
 from pathlib import Path
+from random import Random
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,6 +31,7 @@ RERANKER_FEATURES = ("score", "margin")
 PENALTY = 1.0  # L2
 STEP = 0.7
 FOLDS = 5
+EVERY, FEW = 3, 4  # every third question is also put to a memory of up to four messages
 # A quote shows where it comes from, so a wrong one costs less than a right one gains.
 COST_OF_WRONG = 0.5
 # The share of claims that the reader misses. Only those get as far as a quote, while every
@@ -86,9 +88,24 @@ def remembered(lines: list[str], db: str = ":memory:") -> EntityMemory:
     return memory
 
 
+def beginnings(script: str) -> Iterator[str]:
+    """Some of its questions, each to a memory of a few messages, where search scores are low."""
+    lines = [line for line in script.splitlines() if line]
+    said = [line for line in lines if line[0] not in "?@"]
+    random = Random(script)
+    for question in [line for line in lines if line[0] == "?"][::EVERY]:
+        evidence = question.split(" | ")[1:2]
+        holding = [at for at, line in enumerate(said) if evidence and evidence[0].strip() in line]
+        last = holding[-1] if holding else random.randrange(len(said))
+        few = said[max(0, last - random.randrange(FEW)) : last + 1]
+        yield "\n".join([*few, " | ".join(question.split(" | ")[:2])])
+
+
 def scripts() -> Iterator[str]:
     for path in sorted(FOLDER.glob("*.txt")):
-        yield from re.split(r"^===.*\n", path.read_text(encoding="utf-8"), flags=re.M)[1:]
+        for script in re.split(r"^===.*\n", path.read_text(encoding="utf-8"), flags=re.M)[1:]:
+            yield script
+            yield from beginnings(script)
     yield from ledger_scripts()
 
 

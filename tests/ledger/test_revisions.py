@@ -2,6 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from tests.labelled import talking
 from tests.ledger.telling import START, statements_of, told
 
 
@@ -125,7 +126,7 @@ def test_no_number_of_other_changes_hides_one(db):
 
 def test_of_many_changes_in_one_text_only_the_last_holds():
     text = " ".join(f"The budget went up to £{100 + number}." for number in range(60))
-    with told(text) as memory, statements_of(memory) as (statements, found):
+    with talking() as talk, statements_of(talk.say(f"> {text}")) as (statements, found):
         current = [said.text for said in found if not statements.changes(said)]
         assert current == ["The budget went up to £159."]
 

@@ -3,7 +3,7 @@ steps:
   - declare: [Quillfeather, organization]
   - say: The invoice from quillfeather is overdue.
   - say: I met Tamsin Okoro at the board meeting.
-  - say: Tamsin walks my dog.
+  - say: I asked Tamsin to walk my dog.
     entities:
       person: [Tamsin Okoro]
   - split: [Tamsin Okoro, Tamsin]

@@ -87,7 +87,6 @@ def _own_features(passage: Passage) -> Features:
         "bias": 1,
         "terms": math.log1p(len(terms)),
         "covered": len(covered) / len(terms) if terms else 1,
-        "covered_at_once": len(passage.covered([passage.best])) / len(terms) if terms else 1,
         "value": bool(passage.values([passage.best])),
         "value_near": _value_nearness(passage),
         "no_value": bool(question.wants) and not has_value,

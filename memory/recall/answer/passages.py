@@ -30,6 +30,7 @@ SHORT_QUESTION = 12  # words; a longer one tends to tell something too
 AMOUNTS = ("money", "number", "span")
 
 _NAME_TYPES = {PERSON: (PERSON, ORGANIZATION), PLACE: (PLACE, ORGANIZATION)}
+_CLOCK = re.compile(r"\b(?:\d\d?(?:[:.]\d\d)? ?[ap]m|\d\d?:\d\d|noon|midday|midnight)\b", re.I)
 _FORMS = {
     c.PHONE: re.compile(r"\+?\d(?:[ ().-]{0,2}\d){6,}"),
     c.EMAIL: re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+\.\w[\w.]*"),
@@ -88,7 +89,7 @@ class Passage:
         text = " ".join(self.heard.entry.text[start:end] for start, end in parts)
         dates = [link.span.text for link in links if link.span.days]
         if wants == "date":
-            return dates
+            return dates or _CLOCK.findall(text)
         if wants in _FORMS:
             return _FORMS[wants].findall(text)
         if wants == c.JOB:
