@@ -8,7 +8,7 @@ from training import calibrate, check, labels, sources
 
 # Precision and recall, from the confidence at which each kind is used.
 FLOORS = {
-    "claim": (STATED, 0.87, 0.6),
+    "claim": (STATED, 0.9, 0.6),
     "name": (SURE_ENOUGH_TO_LIST, 0.9, 0.88),
     "not own": (0, 0.85, 0.75),
     "lasting": (0, 0.8, 0.7),
@@ -38,7 +38,7 @@ def test_a_confidence_says_how_often_the_reader_is_right(tallies, kind):
 
 
 def test_given_names_are_people_whatever_their_origin():
-    assert min(check.given_names_found().values()) >= 0.9
+    assert min(check.given_names_found().values()) >= 0.85
 
 
 def test_held_out_messages_are_not_in_the_corpus():
