@@ -77,7 +77,7 @@ def show_catching_up(
     """Beside the prompt, until the reader has taken in the messages of an earlier version."""
     with suppress(ResourceError):  # the next turn reports it
         while left := memory.stats().get("catching_up", 0):
-            lines.rprompt = [("ansibrightblack", f"catching up: {count(left, 'message')} to go")]
+            lines.rprompt = [("ansibrightblack", f"catching up: {count(left, 'step')} to go")]
             lines.app.invalidate()
             if stop.wait(PROGRESS_EVERY):
                 break

@@ -10,7 +10,7 @@ from memory.schema.spans import ENOUGH, ORGANIZATION, PERSON, PET, PLACE, Span
 from memory.settings import Settings
 
 LONGEST_NAME = 200
-SURE_ENOUGH_TO_LIST = 0.6
+SURE_ENOUGH_TO_LIST = 0.55
 
 _POSSESSIVE = re.compile(r"['’][sS]$")
 _DANGLING = re.compile(r" (?:of|and|the|for|&)$")

@@ -67,8 +67,8 @@ def outdated(session: Session) -> tuple[list[int], list[int]]:
 
 
 def left_to_catch_up(session: Session) -> int:
-    """In messages and replies; at least 1 until they are all derived again."""
+    """An entry counts once to be read and once to be indexed. At least 1 until all is derived."""
     if not is_behind(session):
         return 0
     unread, unindexed = outdated(session)
-    return max(1, len({*unread, *unindexed}))
+    return max(1, len(unread) + len(unindexed))

@@ -91,4 +91,4 @@ def test_the_prompt_counts_old_messages_until_they_are_read_again(tmp_path, gate
         repl.show_catching_up(memory, lines, stop)
         limit.cancel()
         assert memory.stats()["catching_up"] == 0
-    assert re.fullmatch(r"catching up: \d+ messages to go", shown[0][0][1]) and shown[-1] == ""
+    assert re.fullmatch(r"catching up: \d+ steps to go", shown[0][0][1]) and shown[-1] == ""

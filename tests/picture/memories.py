@@ -10,7 +10,7 @@ from memory import EntityMemory, Name, Settings
 STORY = [
     "My sister Imogen lives in Leipzig.",
     "Noor works at Halvex.",
-    "🎉🎉 Good news. Noor has left Halvex for Quillon.",
+    "🎉🎉 Good news. Noor now works at Quillon.",
     "My boss is Tariq Haddad. He is allergic to sesame.",
     "I had lunch with Tariq and Zoë Lindqvist in Osaka on 3 February 2026.",
     "Imogen visits on 9 May 2026.",

@@ -61,8 +61,7 @@ def held_up(db, monkeypatch):
 
 def test_a_big_memory_is_usable_at_once(db, monkeypatch):
     with held_up(db, monkeypatch) as (memory, finish):
-        stats = memory.stats()
-        assert 0 < stats["catching_up"] < stats["messages"] + stats["replies"]
+        assert 0 < memory.stats()["catching_up"] < 2 * len(memory.messages())
         noor = only(memory, "Noor")
         assert "Quillon" in memory.context("Where does Noor work?").text
         assert memory.ask("Who keeps bees?").message_ids

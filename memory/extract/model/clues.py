@@ -14,6 +14,7 @@ from memory.schema import reading as r
 from memory.schema.claims import ROLE, VALUE_TYPES
 from memory.schema.extractor import Name
 from memory.schema.log import Entry
+from memory.schema.spans import PERSON
 
 LEAST = 0.02  # a floor for chances whose logarithm is taken
 NEARBY = 30  # words
@@ -21,11 +22,12 @@ LEAD_IN = 400  # characters
 _FICTION, _OTHER = VOICES.index(r.FICTION), VOICES.index(r.OTHER)
 
 
-def name_clues(text: str, name: Name, style: Feature) -> Clues:
+def name_clues(text: str, name: Name, first: Word, style: Feature) -> Clues:
     is_lower = text[name.start].islower()
     return {
         "odds": log_odds(name.confidence),
         name.type: 1,
+        "a given name": name.type == PERSON and first.is_given_name,
         "lower case": is_lower,
         "lower case among capitals": is_lower and style == Feature.TEXT_MIXED,
         "several words": " " in text[name.start : name.end],

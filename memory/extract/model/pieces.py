@@ -18,6 +18,7 @@ MAX_WORD_LENGTH = 40
 WORDS_KEPT = 4096  # each message is split again as the context of the next two
 # The lexicon describes a word in a few bytes; `training/lexicon.py` says what they mean.
 CODES, CODES_A_WORD = 256, 5
+PLAIN_WORD, GIVEN_NAME = 1 << 0, 1 << 5  # bits of the last one
 FEATURES_A_PIECE = 3 + CODES_A_WORD
 LOOK_BACK = 2  # windows
 UNSEEN = 2 * LOOK_BACK + 1
@@ -60,6 +61,11 @@ class Word:
     pieces: tuple[int, ...]
     shape: Feature
     codes: tuple[int, ...]
+
+    @property
+    def is_given_name(self) -> bool:
+        """Whether the lexicon lists it as one, and not as a plain word too."""
+        return (self.codes[-1] - _NO_CODES[-1]) & (PLAIN_WORD | GIVEN_NAME) == GIVEN_NAME
 
 
 @dataclass(frozen=True, slots=True)

@@ -92,7 +92,8 @@ def find(entry: Entry, before: Sequence[Entry], folder: Path) -> Findings:
     names = [name for name in found if name.type != SECRET]
     reading = Reading(names, stretches, [candidate.claim for candidate in candidates])
     clues, style = ClaimClues(entry, words, voices, reading), text_style(words)
-    of_names = [name_clues(text, name, style) for name in names]
+    word_at = {word.start: word for word in words}
+    of_names = [name_clues(text, name, word_at[name.start], style) for name in names]
     return Findings(reading, of_names, [*map(clues.of, candidates)])
 
 

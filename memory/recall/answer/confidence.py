@@ -22,6 +22,8 @@ from memory.schema.reading import OWN
 from memory.schema.statements import DENIAL, FACT
 
 WEIGHTS = Path(__file__).with_name("weights.json")
+# People come back to a matter for months, so their chats hold more near misses than were fitted.
+BETWEEN_PEOPLE = 0.55
 
 Features = dict[str, float]
 
@@ -33,7 +35,9 @@ def best_of(passages: Sequence[Passage], reranker: Reranker | None) -> tuple[Pas
         sum(weight * own[name] for name, weight in model["weights"].items())
         for own in features(passages, reranker)
     ]
-    return passages[odds.index(max(odds))], chance_of_best(odds) >= model["threshold"]
+    best = passages[odds.index(max(odds))]
+    bar = max(model["threshold"], BETWEEN_PEOPLE if best.writer else 0)
+    return best, chance_of_best(odds) >= bar
 
 
 def chance_of_best(odds: Sequence[float]) -> float:
@@ -59,6 +63,7 @@ def features(passages: Sequence[Passage], reranker: Reranker | None) -> list[Fea
         own["rank"] = math.log1p(rank)
         own["search_behind"] = math.log1p(passages[0].hit.score - passage.hit.score)
         own["covered_behind"] = max(row["covered"] for row in rows) - own["covered"]
+        own["outcovered"] = own["none_covered"] and any(row["all_covered"] for row in rows)
         own["unheard"] = len(unheard) / max(len(terms), 1)
         own["noun_unheard"] = bool(unheard & _first_noun(question))
         own["told_again"] = not question.is_past and any(
