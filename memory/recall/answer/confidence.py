@@ -31,10 +31,10 @@ Features = dict[str, float]
 def best_of(passages: Sequence[Passage], reranker: Reranker | None) -> tuple[Passage, bool]:
     """The likeliest passage, and whether it is likely enough to be given."""
     model = _models()[model_name(bool(passages[0].question.attribute), bool(reranker))]
-    odds = [
-        sum(weight * own[name] for name, weight in model["weights"].items())
-        for own in features(passages, reranker)
-    ]
+    rows = features(passages, reranker)
+    odds = [sum(weight * own[name] for name, weight in model["weights"].items()) for own in rows]
+    if not reranker:  # then nothing can vouch for a passage that has none of the words
+        odds = [-math.inf if own["outcovered"] else x for x, own in zip(odds, rows, strict=True)]
     best = passages[odds.index(max(odds))]
     bar = max(model["threshold"], BETWEEN_PEOPLE if best.writer else 0)
     return best, chance_of_best(odds) >= bar

@@ -221,11 +221,11 @@ def _around(heard: Heard, hit: Hit, asked: str) -> Iterator[Offsets]:
 
 
 def _may_answer(passage: Passage) -> bool:
-    question, party = passage.question, passage.question.subject
+    question = passage.question
     if question.attribute:
         return _is_missed_claim(passage)
     # "What do I hate?" is not answered by what a neighbour hates.
-    return not (party and question.has("own_deed")) or passage.speaks_of(party)
+    return not question.doer or passage.speaks_of(question.doer)
 
 
 def _is_missed_claim(passage: Passage) -> bool:

@@ -91,6 +91,15 @@ class Question:
         return self.parties[0] if self.parties else None
 
     @property
+    def doer(self) -> Party | None:
+        """Whose deed it asks about: "I" in "What do I hate?", and nobody in "Who does my hair?"."""
+        if not (self.subject and self.has("own_deed")):
+            return None
+        text, start, end = self.query.text.lower(), self.subject.start, self.subject.end
+        owns = text[start:end] in vocabulary("owning") or text.startswith(("'s", "’s"), end)
+        return None if owns else self.subject
+
+    @property
     def is_about_user(self) -> bool:
         """Whether it starts from the user, as "my boss's wife" does."""
         party = self.subject

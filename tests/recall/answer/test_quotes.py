@@ -46,6 +46,7 @@ def settings(request):
             "What does Noor play?",
             "You said: “She [Noor] plays the oboe.”",
         ),
+        ("Noor cuts my hair.", "Who does my hair?", "Noor. You said: “Noor cuts my hair.”"),
         ("Noor doesn't eat fish.", "Does Noor eat fish?", "No. You said: “Noor doesn't eat fish.”"),
         ("Noor keeps bees.", "Does Noor keep bees?", "Yes. You said: “Noor keeps bees.”"),
         ("Noor pays Tariq.", "Does Tariq pay Noor?", "You said: “Noor pays Tariq.”"),
