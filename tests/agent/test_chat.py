@@ -281,6 +281,7 @@ def test_a_closed_agent_says_so(agent):
 def test_with_no_model_a_task_is_said_to_need_one():
     tasks = ["Draft an email to Noor.", "please translate to Dutch: good luck", "tell me a joke"]
     tasks += ["give me three dinner ideas", "order thai for us tonight", "Find me a plumber."]
+    tasks += ["Can you tidy up this paragraph?"]
     notes = ["Draft is due on Friday.", "Plan B fell through.", "Write-ups bore me."]
     notes += ["Book club is at mine.", "I need a holiday."]
     with Agent(":memory:", "ana") as agent:

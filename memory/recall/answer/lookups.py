@@ -63,7 +63,8 @@ def attribute(question: Question, statements: Statements) -> Answer | None:
         every = [statements.ledger.values(id, key, history=True) for id in party.ids]
         for own in every:
             chosen = [claim for claim in own if claim.current != question.is_past]
-            if not chosen and question.shape.split(PARTY)[0].endswith((" did ", " was ")):
+            is_past_tense = question.shape.split(PARTY)[0].endswith((" did ", " was "))
+            if is_past_tense and not (chosen or question.is_past):
                 chosen = own[-1:]
             if chosen := chosen if key in SEVERAL and not question.is_past else chosen[-1:]:
                 lines.append(stated(chosen, statements.library))

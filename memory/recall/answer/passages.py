@@ -224,6 +224,8 @@ def _may_answer(passage: Passage) -> bool:
     question = passage.question
     if question.attribute:
         return _is_missed_claim(passage)
+    if passage.voice == REPLY and not (question.has("replied") or passage.bearing([passage.best])):
+        return False
     # "What do I hate?" is not answered by what a neighbour hates.
     return not question.doer or passage.speaks_of(question.doer)
 

@@ -113,6 +113,12 @@ def test_now_and_before(question, expected):
     assert ask(MOVED, question).text == expected
 
 
+def test_the_only_home_is_not_given_as_an_earlier_one():
+    story = "Noor lives in Tartu."
+    assert ask(story, "Where did Noor live?").text == "Noor lives in Tartu."
+    assert "lives in" not in ask(story, "Where did Noor live before?").text
+
+
 @pytest.mark.parametrize(
     ("story", "question", "former"),
     [

@@ -121,6 +121,13 @@ def test_the_assistants_words_are_marked_as_its_own(memory):
     assert "QX4471" in text
 
 
+def test_a_reply_that_has_nothing_of_the_question_is_not_quoted(memory):
+    say(memory, "She has moved to Tartu.")
+    memory.add_reply("Noted.", at=THURSDAY)
+    memory.flush()
+    assert "Noted" not in memory.ask("Can you glance at this email from a client?", at=LATER).text
+
+
 @pytest.mark.parametrize(
     "text",
     [
