@@ -1,7 +1,7 @@
 """Write the reranker's ONNX graph: python -m training.answers_reranker MODEL.safetensors
 
 The graph holds no weights. Each is a range of bytes in the publisher's own file, and onnxruntime
-folds them into int8 matrices as it loads, so a user needs neither PyTorch nor a converter.
+folds them into int8 matrices on first use, so a user needs neither PyTorch nor a converter.
 """
 
 import json

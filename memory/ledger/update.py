@@ -41,7 +41,9 @@ def follow_links(store: Writer, entity_ids: Collection[str]) -> None:
                 moved.append(replace(assertion, subject_id=subject, value_id=value))
     store.remove_assertions(changed)
     store.add_assertions([(slot_of(assertion), assertion) for assertion in moved])
-    _work_out(store, [*old, *moved])
+    # An assertion that is still tied changes nothing, and its slot may be a long one.
+    own = (a for a in old if a.subject_id in entity_ids or a.value_id in entity_ids)
+    _work_out(store, [*own, *changed, *moved])
 
 
 def _work_out(store: Writer, touched: Iterable[Assertion]) -> None:

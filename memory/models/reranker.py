@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from memory.models import downloads, pretrained
-from memory.models.onnx import open_session
+from memory.models.onnx import fold_constants, open_session
 from memory.models.parallel import spread
 from memory.settings import Settings
 
@@ -21,6 +21,7 @@ FILES = {
 }
 # It points into the weights' file by offset. training/answers_reranker.py writes it.
 GRAPH = Path(__file__).with_name("reranker.onnx")
+FOLDED = "folded.onnx"  # folding at each start would keep 100 MB more in memory
 INPUTS = ("word", "token_type", "position")
 MAX_TOKENS = 160
 
@@ -29,7 +30,7 @@ class Reranker:
     def __init__(self, folder: Path) -> None:
         from tokenizers import Tokenizer
 
-        self._session = open_session(folder / GRAPH.name)
+        self._session = open_session(folder / FOLDED)
         self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MAX_TOKENS)
@@ -62,8 +63,9 @@ def reranker_folder() -> Path:
         for name, sha256 in FILES.items():
             downloads.fetch_hub_file(REPOSITORY, name, sha256, folder / name)
         shutil.copy(GRAPH, folder)  # onnxruntime reads weights only from beside the graph
+        fold_constants(folder / GRAPH.name, folder / FOLDED)
 
-    name = f"{Path(REPOSITORY).name}-{zlib.crc32(GRAPH.read_bytes()):08x}"
+    name = f"{Path(REPOSITORY).name}-int8-{zlib.crc32(GRAPH.read_bytes()):08x}"
     return downloads.cached(name, fill, "set `reranker` to false")
 
 
