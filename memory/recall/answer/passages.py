@@ -251,6 +251,9 @@ def _is_missed_claim(passage: Passage) -> bool:
     }
     if told and party.ids and told.isdisjoint(party.ids):
         return False
+    # The ledger had no former value, so the one that was read here is the present one.
+    if told and question.is_past and len(passage.values([passage.best])) < 2:
+        return False
     if party.ids == (SELF,):
         return True
     valued = (x for x in passage.said_in(passage.sentences) if passage.values(x.parts))

@@ -116,7 +116,7 @@ def test_now_and_before(question, expected):
 def test_the_only_home_is_not_given_as_an_earlier_one():
     story = "Noor lives in Tartu."
     assert ask(story, "Where did Noor live?").text == "Noor lives in Tartu."
-    assert "lives in" not in ask(story, "Where did Noor live before?").text
+    assert not ask(story, "Where did Noor live before?").known
 
 
 @pytest.mark.parametrize(
