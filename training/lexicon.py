@@ -17,7 +17,7 @@ from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
 from spacy.vocab import Vocab
 
-from memory.extract.model.pieces import CODES, CODES_A_WORD, word_key
+from memory.extract.model.pieces import CODES, CODES_A_WORD, GIVEN_NAME, PLAIN_WORD, word_key
 from training.names import Names
 from training.network import BASE
 
@@ -70,18 +70,18 @@ def quantise(vectors: Vectors) -> tuple[Vectors, NDArray[np.intp]]:
 def memberships(dictionary: list[str]) -> dict[str, int]:
     """For each word, a bit for each list that holds it."""
     names = Names(Random(0))
-    lists = (
-        [word for word in dictionary if word.islower()],
-        [word for word in dictionary if word.istitle()],
-        [word for word in dictionary if word.isupper()],
-        names.towns,
-        names.cities + names.regions,
-        [name for locale in names.given.values() for name in locale],
-    )
+    lists = {
+        PLAIN_WORD: [word for word in dictionary if word.islower()],
+        1 << 1: [word for word in dictionary if word.istitle()],
+        1 << 2: [word for word in dictionary if word.isupper()],
+        1 << 3: names.towns,
+        1 << 4: names.cities + names.regions,
+        GIVEN_NAME: [name for locale in names.given.values() for name in locale],
+    }
     bits = Counter[str]()
-    for bit, words in enumerate(lists):
+    for bit, words in lists.items():
         plain = {anyascii(word).lower() for word in words if max(word) < OTHER_SCRIPTS_START}
-        bits.update(dict.fromkeys(filter(WORD.fullmatch, plain), 1 << bit))
+        bits.update(dict.fromkeys(filter(WORD.fullmatch, plain), bit))
     return bits
 
 
@@ -111,7 +111,7 @@ def main() -> None:
     codes = np.array([entries[key] for key in keys], np.uint8)
     np.savez(options.work / "lexicon.npz", keys=np.array(keys, np.uint32), codes=codes)
     np.save(options.work / "centres.npy", centres.astype(np.float32))
-    common = {w for w in dictionary if w in vectors and len(w) > 3 and bits[w] == 1}
+    common = {w for w in dictionary if w in vectors and len(w) > 3 and bits[w] == PLAIN_WORD}
     (options.work / "common_words.txt").write_text("\n".join(sorted(common)), "utf-8")
     shutil.copyfile(hf_hub_download(BASE, "vocab.txt"), options.work / "vocab.txt")
 

@@ -11,7 +11,7 @@ from memory.extract.known_names import DeclaredNames, is_common_noun, look_up
 from memory.extract.references import find_references
 from memory.extract.tidy import span_of, stop_words, tidy
 from memory.schema.links import Known
-from memory.schema.reading import DATA, FICTION, FOREIGN, Reading, voice_at
+from memory.schema.reading import DATA, FICTION, Reading, voice_at
 from memory.schema.spans import DATE, PERSON, Span
 from memory.settings import Settings
 
@@ -38,7 +38,7 @@ class Finder:
             row.place(span)
         for span in self._dates(doc, at):
             # "mon" and "mar" are plain words elsewhere.
-            if _is_foreign(reading) and not any(map(str.isdigit, span.text)):
+            if reading.is_foreign and not any(map(str.isdigit, span.text)):
                 continue
             if all(_date_beats(span, other) for other in row.touching(span)):
                 row.replace(span)
@@ -67,13 +67,9 @@ class Finder:
         ]
 
 
-def _is_foreign(reading: Reading) -> bool:
-    return any(stretch.kind == FOREIGN for stretch in reading.stretches)
-
-
 def _in_its_voice(span: Span, reading: Reading) -> Span:
     is_unreal = voice_at(reading.stretches, span.start) in (FICTION, DATA)
-    is_unread = _is_foreign(reading)
+    is_unread = reading.is_foreign
     return replace(span, evidence=0) if span.kind != DATE and (is_unreal or is_unread) else span
 
 

@@ -10,7 +10,7 @@ FEWEST_LETTERS = 4  # fewer are an emoticon or a formula
 
 def with_script(text: str, reading: Reading) -> Reading:
     """The reading, marked as foreign and without claims if most letters are not Latin."""
-    if text.isascii() or any(stretch.kind == FOREIGN for stretch in reading.stretches):
+    if text.isascii() or reading.is_foreign:
         return reading
     letters = filter(str.isalpha, unicodedata.normalize("NFKC", text))
     latin = Counter(unicodedata.name(letter, "").startswith("LATIN") for letter in letters)

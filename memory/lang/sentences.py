@@ -19,6 +19,11 @@ def sentences(text: str) -> list[tuple[int, int]]:
     return found
 
 
+def ends_inside_quotes(text: str) -> bool:
+    """Whether a double quotation mark is still open at its end."""
+    return text.count('"') % 2 == 1 or text.rfind("“") > text.rfind("”")
+
+
 def _is_abbreviation(text: str, stop: re.Match[str]) -> bool:
     if stop[0] != ".":
         return False

@@ -65,7 +65,6 @@ class _Writer:
         self._mask = self._secrets.mask
         self._request = Request(dict(enumerate(messages, 1)))
         self._numbers = {entry.seq: number for number, entry in self._request.messages.items()}
-        self._heard = self._store.heard(self._numbers)
         links = (x for own in self._store.links_in(self._numbers).values() for x in own)
         self._links = [x for x in links if not self._is_secret((x.seq, x.span.start, x.span.end))]
         self._ledger = Ledger(self._store, max(entry.at for entry in messages))
@@ -121,23 +120,27 @@ class _Writer:
         rows = []
         for claim in found.values():
             stored = self._store.claim(claim.id)
-            seqs = [told.seq for told in tellings(self._session, stored)] if stored else []
+            told = self._tellings(stored)
+            seqs = [telling.seq for telling in told]
             ended_in = stored.ended_by[:1] if stored else ()
             here = sorted({self._numbers[x] for x in (*seqs, *ended_in) if x in self._numbers})
             is_known = claim.author == USER or min(seqs, default=0) <= max(self._numbers)
             if here or (claim.current and is_known):
-                rows.append((claim, here))
+                rows.append((claim, here, told))
         rows.sort(key=lambda row: not row[1])  # those read here are the last to be cut
-        for number, (claim, here) in enumerate(rows[:MOST_CLAIMS], 1):
+        for number, (claim, here, told) in enumerate(rows[:MOST_CLAIMS], 1):
             self._request.claims[number] = claim.id
-            row = {"id": number, "is" if claim.current else "was": self._worded(claim), "in": here}
+            words = self._worded(claim, told)
+            row = {"id": number, "is" if claim.current else "was": words, "in": here}
             yield {k: v for k, v in (row | {"fixed": claim.author == USER}).items() if v}
 
-    def _worded(self, claim: Claim) -> str:
+    def _tellings(self, stored: StoredClaim | None) -> list[Assertion]:
+        return tellings(self._session, stored) if stored else []
+
+    def _worded(self, claim: Claim, assertions: Sequence[Assertion]) -> str:
         attribute = f"{claim.attribute}:{claim.label}" if claim.label else claim.attribute
         subject, value = claim.subject if claim.subject_id else SELF, claim.value
-        stored = self._store.claim(claim.id)
-        for told in tellings(self._session, stored) if stored else ():
+        for told in assertions:
             subject = MASK if self._is_secret(told.subject_at) else subject
             value = MASK if self._is_secret((told.seq, told.start, told.end)) else value
         return " | ".join(map(self._mask, (subject, attribute, value)))
@@ -147,9 +150,7 @@ class _Writer:
         if not place or place[1] < 0:
             return False
         seq, start, end = place
-        if seq not in self._heard:
-            self._heard |= self._store.heard([seq])
-        heard = self._heard.get(seq)
+        heard = self._store.heard([seq]).get(seq)
         return bool(heard and self._secrets.hidden(heard.entry.text, heard.stretches, start, end))
 
     def _reviews(self) -> Iterator[dict[str, Any]]:
@@ -168,7 +169,8 @@ class _Writer:
 
     def _described(self, entity_id: str) -> list[str]:
         profile = self._store.profile(entity_id)
-        known = map(self._worded, self._ledger.claims(entity_id)[:5])
+        claims = self._ledger.claims(entity_id)[:5]
+        known = (self._worded(x, self._tellings(self._store.claim(x.id))) for x in claims)
         return [self._mask(profile.name if profile else ""), *known]
 
 

@@ -11,11 +11,7 @@ LANGUAGE_LOG = "memory.language"  # of its own, for apps that tell their users t
 
 def tell_of_foreign_text(store: Store, batch: Batch) -> None:
     """When a memory gets its first such text."""
-    own = {
-        seq
-        for seq, read in batch.readings.items()
-        if any(s.kind == FOREIGN for s in read.stretches)
-    }
+    own = {seq for seq, read in batch.readings.items() if read.is_foreign}
     if own:
         with store.read(batch.user) as session:
             is_first = own.issuperset(session.derived.tagged(f"stretch:{FOREIGN}", len(own) + 1))

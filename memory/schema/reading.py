@@ -54,6 +54,10 @@ class Reading:
     stretches: Sequence[Stretch] = ()
     claims: Sequence[ReadClaim] = ()
 
+    @property
+    def is_foreign(self) -> bool:
+        return any(stretch.kind == FOREIGN for stretch in self.stretches)
+
 
 def voice_at(stretches: Sequence[Stretch], at: int) -> str:
     own = (s.kind for s in stretches if s.kind in VOICES and s.start <= at < s.end)

@@ -10,6 +10,7 @@ from memory.extract.model.heads import VOICES
 from memory.extract.model.network import Scores
 from memory.extract.model.pieces import Feature, Word
 from memory.lang import roles
+from memory.lang.sentences import ends_inside_quotes
 from memory.schema import reading as r
 from memory.schema.claims import ROLE, VALUE_TYPES
 from memory.schema.extractor import Name
@@ -82,8 +83,7 @@ class ClaimClues:
                 x.kind == r.OPENS_PLAY and x.confidence > 0.5 for x in self._reading.stretches
             ),
             "after a lead-in": ": " in before or "\n" in before,
-            "in quotation marks": before.count('"') % 2 == 1
-            or before.rfind("“") > before.rfind("”"),
+            "in quotation marks": ends_inside_quotes(before),
         }
 
     def _value(self, claim: r.ReadClaim) -> Clues:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from memory.lang import kinship, roles, wordlists
+from memory.lang.sentences import ends_inside_quotes
 from memory.ledger.slots import family_of, is_ex
 from memory.ledger.statements import Statements
 from memory.recall.search.index import Hit
@@ -122,7 +123,7 @@ def _stretches(heard: Heard, kind: str, statements: Statements) -> Iterator[Hit]
 def _may_be_pasted(heard: Heard, start: int, end: int) -> bool:
     """The model obeys the profile, so the reader's word alone doesn't let a quoted order in."""
     before = heard.entry.text[:start]
-    if before.count('"') % 2 or before.rfind("“") > before.rfind("”"):
+    if ends_inside_quotes(before):
         return True
     # Between what opens a paste and more of that paste, it is the paste's too.
     goes_on = any(other.kind in VOICES and other.start >= end for other in heard.stretches)
